@@ -1,0 +1,16 @@
+import type { Capture } from '../contract/capture.js';
+import type { Citation } from '../contract/claim.js';
+
+export type SourceLookup =
+  /** `live` means read just now from the source itself, which may have changed since the citation was made. */
+  | { status: 'found'; captures: Capture[]; live: boolean }
+  | { status: 'unavailable'; reason: string }
+  | { status: 'never_retrieved' };
+
+/**
+ * Finds the text of a cited source. What it returns is trusted: it read the source itself, or the operator supplied
+ * it. A source that cannot be had is a result, not an exception. The verifier asks once for each source in a call.
+ */
+export interface SourceResolver {
+  resolve(citation: Pick<Citation, 'url' | 'opaque'>, options?: { signal?: AbortSignal }): Promise<SourceLookup>;
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    setupFiles: ['test/setup.ts'],
+    // The first test that needs a model downloads it.
+    testTimeout: 180_000,
+    hookTimeout: 300_000,
+  },
+});
