@@ -1,0 +1,5 @@
+export type { Evidence, Judge, SupportRequest, SupportResult } from '../verify/support/types.js';
+export { createJudge, type JudgeOptions, type ManagedJudge } from './create-judge.js';
+export { type LanguageModelOptions, resolveLanguageModel } from './language-model.js';
+export type { Progress } from './model/checkpoints.js';
+export { loadReranker, type Reranker } from './reranker.js';

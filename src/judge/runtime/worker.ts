@@ -1,0 +1,28 @@
+// The process that holds a model. Its arguments are the model's name and the precision.
+import { messageOf } from '../../contract/errors.js';
+import type { Progress } from '../model/checkpoints.js';
+import { loadClassifier, type Outputs, type Pair } from '../model/classifier.js';
+import { type Precision, prepare } from '../model/prepare.js';
+
+export type WorkerMessage =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'ready'; labels: string[] }
+  | { type: 'result'; outputs: Outputs | null }
+  | { type: 'failed'; message: string };
+
+const send = (message: WorkerMessage) => void process.send?.(message);
+const fail = (error: unknown) => send({ type: 'failed', message: messageOf(error) });
+
+process.on('disconnect', () => process.exit());
+// Ctrl-C reaches the whole process group. The parent decides what it means, and may still have work to finish.
+process.on('SIGINT', () => {});
+
+try {
+  const [model, precision] = process.argv.slice(2) as [string, Precision];
+  const folders = await prepare(model, precision, (progress) => send({ type: 'progress', progress }));
+  const { labels, classify } = await loadClassifier(folders);
+  process.on('message', (pair: Pair) => classify(pair).then((outputs) => send({ type: 'result', outputs }), fail));
+  send({ type: 'ready', labels });
+} catch (error) {
+  fail(error);
+}
