@@ -1,0 +1,111 @@
+import { isRecord } from '../contract/recognise.js';
+import { type Fields, field, list, record, records, string } from './loose.js';
+
+/** A message or artifact, in one form for v1.0, v0.3 and the SDK's objects. */
+export interface Carrier {
+  parts: Part[];
+  metadata: unknown;
+  /** The text of a user's message is an instruction, not an answer. */
+  fromUser: boolean;
+}
+
+export type Part = { text: string } | { data: unknown } | { file: string };
+
+const USER_ROLES = new Set<unknown>(['user', 'ROLE_USER', 1]);
+const WRAPPERS = ['task', 'message', 'artifactUpdate', 'statusUpdate'];
+
+function readFile(bytes: unknown, mediaType: unknown, name: unknown): Part {
+  const isText = /^text\/(?:markdown|plain)\b/.test(string(mediaType) ?? '');
+  if (isText && (typeof bytes === 'string' || bytes instanceof Uint8Array)) {
+    return {
+      text: `\n\n${(typeof bytes === 'string' ? Buffer.from(bytes, 'base64') : Buffer.from(bytes)).toString()}\n\n`,
+    };
+  }
+  return { file: string(name) ?? string(mediaType) ?? 'file' };
+}
+
+function readPart(written: Fields): Part[] {
+  const { $case, value } = record(written.content);
+  const part = typeof $case === 'string' ? { ...written, [$case]: value } : written;
+  const parts: Part[] = [];
+  if (typeof part.text === 'string') parts.push({ text: part.text });
+  if (part.data !== undefined && part.data !== null) parts.push({ data: part.data });
+  if (parts.length > 0) return parts;
+  const file = record(part.file);
+  const mediaType = field(part, 'mediaType') ?? field(file, 'mimeType');
+  return [readFile(part.raw ?? file.bytes, mediaType, part.filename ?? file.name ?? part.url ?? file.uri)];
+}
+
+/** The AI SDK's messages have parts too, each with a `type`. */
+const hasParts = ({ parts, role }: Fields) =>
+  Array.isArray(parts) &&
+  role !== 'assistant' &&
+  !records(parts).some(({ type }) => /^(?:source|step|tool|reason)/.test(`${type}`));
+
+const carrierOf = (value: Fields): Carrier => ({
+  parts: records(value.parts).flatMap(readPart),
+  metadata: value.metadata,
+  fromUser: USER_ROLES.has(value.role),
+});
+
+const isTask = (value: Fields) => Array.isArray(value.artifacts) || (isRecord(value.status) && 'state' in value.status);
+
+/** Takes off the wrapper of a stream event or of a SendMessage response. */
+function unwrap(value: Fields): Fields {
+  const { $case, value: payload } = record(value.payload);
+  if (typeof $case === 'string') return record(payload);
+  const inner = WRAPPERS.map((name) => record(field(value, name))).find(
+    (each) => hasParts(each) || isTask(each) || each.artifact,
+  );
+  return inner && !isTask(value) ? inner : value;
+}
+
+export function isA2A(value: Fields): boolean {
+  const event = unwrap(value);
+  return hasParts(event) || isTask(event) || hasParts(record(event.artifact));
+}
+
+interface TaskState {
+  artifacts: Map<unknown, Carrier>;
+  messages: Map<unknown, Carrier>;
+}
+
+/**
+ * Replays tasks, messages, artifacts and stream events, and returns what each task answered: its artifacts, or with
+ * none its agent's messages. A message or artifact outside any task is an answer of its own.
+ */
+export function answersOf(values: Fields[]): Carrier[][] {
+  const tasks = new Map<unknown, TaskState>();
+  const taskOf = (id: unknown) => {
+    const task = tasks.get(id) ?? { artifacts: new Map(), messages: new Map() };
+    tasks.set(id, task);
+    return task;
+  };
+  const store = ({ artifacts }: TaskState, artifact: Fields, append = false) => {
+    const id = field(artifact, 'artifactId') ?? artifact;
+    const [earlier, chunk] = [artifacts.get(id), carrierOf(artifact)];
+    if (!append || !earlier) return void artifacts.set(id, chunk);
+    for (const part of chunk.parts) earlier.parts.push(part);
+    earlier.metadata = { ...record(earlier.metadata), ...record(chunk.metadata) };
+  };
+  for (const event of values.map(unwrap)) {
+    if (hasParts(event)) {
+      store(taskOf(event), event);
+      continue;
+    }
+    const task = taskOf(field(event, 'taskId') ?? event.id ?? event);
+    if (isRecord(event.artifact)) store(task, event.artifact, event.append === true);
+    // Within one task no artifact replaces another, even under the same id.
+    const seen = new Set<unknown>();
+    for (const artifact of records(event.artifacts)) {
+      store(task, artifact, seen.has(field(artifact, 'artifactId')));
+      seen.add(field(artifact, 'artifactId'));
+    }
+    for (const message of records([...list(event.history), record(event.status).message])) {
+      if (!USER_ROLES.has(message.role)) task.messages.set(field(message, 'messageId') || message, carrierOf(message));
+    }
+  }
+  return Array.from(tasks.values(), ({ artifacts, messages }) =>
+    Array.from((artifacts.size > 0 ? artifacts : messages).values()),
+  );
+}

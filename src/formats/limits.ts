@@ -1,0 +1,26 @@
+import { CitewireError } from '../contract/errors.js';
+
+/** What one input may hold. Each is far above real use, and keeps a refusal quick. */
+export const LIMITS = {
+  characters: 256 * 1024 * 1024,
+  /** Prose costs more memory for each character than JSON does. */
+  markdownCharacters: 32 * 1024 * 1024,
+  claims: 1_000_000,
+  /** Counted once for each claim that a citation is given to. */
+  citations: 2_000_000,
+  nesting: 64,
+} as const;
+
+const UNITS: Record<keyof typeof LIMITS, string> = {
+  characters: 'characters',
+  markdownCharacters: 'characters of Markdown',
+  claims: 'claims',
+  citations: 'citations',
+  nesting: 'levels of nesting',
+};
+
+export function checkLimit(limit: keyof typeof LIMITS, count: number): void {
+  if (count <= LIMITS[limit]) return;
+  const most = LIMITS[limit].toLocaleString('en-US');
+  throw new CitewireError('limit_exceeded', `The input has more than ${most} ${UNITS[limit]}, which is the limit.`);
+}
