@@ -6,7 +6,7 @@ import { type Fields, records, string } from './loose.js';
 import { describeSource, invalidClaim } from './submission.js';
 
 const NAMES = {
-  claim: 'claim claims claimtext statement assertion',
+  claim: 'claim claims claimtext statement assertion sentence text',
   url: 'url urls sourceurl citationurl link sourcelink uri href source citation',
   quote: 'quote quotes quotation excerpt supportingexcerpt supportingquote sourcequote quotetext quotedtext',
   title: 'title sourcetitle',
@@ -50,8 +50,11 @@ function byColumn(fields: Fields): Partial<Record<Column, unknown>> {
   return row;
 }
 
+/** A message has a `text` too, so that key makes a claim only beside a `url`. */
 export const isClaimRow = (value: Fields): boolean =>
-  Object.keys(value).some((key) => columnOf(key)?.column === 'claim');
+  Object.keys(value).some(
+    (key) => columnOf(key)?.column === 'claim' && !Array.isArray(value[key]) && (key !== 'text' || 'url' in value),
+  );
 
 const PLACEHOLDER = /^(?:n\/?a|#n\/a|none|null|nan|[-–—])$/i;
 const filled = (value: unknown) => (PLACEHOLDER.test(string(value)?.trim() ?? '') ? undefined : string(value)?.trim());

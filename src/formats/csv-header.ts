@@ -19,7 +19,9 @@ export function findHeader(text: string): Header | undefined {
     for (const delimiter of DELIMITERS) {
       const columns = new Set<Column | undefined>(line.split(delimiter).map((cell) => columnOf(cell)?.column));
       const isMarkdownTable = delimiter === '|' && /^[\s|:-]*-[\s|:-]*$/.test((lines[above + 1] ?? '').slice(0, 200));
-      if (columns.has('claim') && columns.has('url') && !isMarkdownTable) return { delimiter, above };
+      // On the first line, a claim column beside a quote column is enough: its rows are then uncited, and not prose.
+      const isHeader = columns.has('url') || (above === 0 && columns.has('quote'));
+      if (columns.has('claim') && isHeader && !isMarkdownTable) return { delimiter, above };
     }
   }
   return undefined;

@@ -3,15 +3,29 @@ import type { Location } from '../contract/report.js';
 import { checkLimit } from './limits.js';
 import { LINE_BREAK, lineAt, lineStarts } from './positions.js';
 import { invalidClaim, unreadable } from './submission.js';
-import type { Item } from './value.js';
+import { type Item, isContent } from './value.js';
 
 /** How JSON opens. Prose may open with a bracket too, as `[1]` or `[Reuters](…)`, but not like this. */
 const OPENING =
   /^\s*(?:(?:\/\/.*|\/\*[^*]*\*\/)\s+){0,20}(?:\[\s*){0,100}(?:\{\s*(?:["'“}]|\w+\s*:|\/[/*]|$)|(?<=\[\s{0,99})(?:"[^"\n]*"\s*(?:,|\]\s*$)|\]\s*$|$|\[\[))/;
 const EVENT_STREAM = /^\s*(?:(?:event|id|retry|):.*\s+){0,20}data: ?\{/;
-const FENCED = /^(\s*```(?:jsonl?|ndjson)?[ \t]*)(\r?\n\s*[[{][^`]*)```\s*$/i;
+const FENCE = /^\s*```(?:jsonl?|ndjson)?[ \t]*(?=\r?\n\s*[[{])/i;
 
-export const looksLikeJson = (text: string): boolean => [OPENING, EVENT_STREAM, FENCED].some((form) => form.test(text));
+/** JSON Lines whose first lines are a title, a comment or damaged. */
+const LATER_LINE = /^(?:(?:[^`~\r\n].*)?\r?\n){1,5}\{ ?(?:"\w+":.*)?"(?:claim|url)":/;
+
+export function looksLikeJson(text: string): boolean {
+  const head = text.trimStart().slice(0, 16 * 1024);
+  return [OPENING, EVENT_STREAM, LATER_LINE].some((form) => form.test(head)) || unfenced(text) !== undefined;
+}
+
+/** A model asked for JSON often sends it in a code fence. Returns what is inside, on the lines where it stood. */
+function unfenced(text: string): string | undefined {
+  const opening = FENCE.exec(text.slice(0, 200))?.[0];
+  const body = opening && text.slice(opening.length).trimEnd();
+  if (!body || body.indexOf('\n```') !== body.length - 4) return undefined;
+  return opening.replace(/[^\r\n]/g, '') + body.slice(0, -3);
+}
 
 function attempt(text: string): { value: unknown } | { error: string } {
   try {
@@ -55,7 +69,7 @@ function outline(text: string, wanted: number): { starts: number[]; ends: number
 /** V8 gives no position for an unexpected token, so the shortest prefix that fails in the same way is looked for. */
 function faultOffset(text: string, error: string): number {
   const stated = /at position (\d+)/.exec(error)?.[1];
-  if (stated) return Number(stated);
+  if (stated) return Math.min(Number(stated), text.trimEnd().length - 1);
   let [low, high] = [0, text.trimEnd().length];
   while (error.startsWith('Unexpected token') && high - low > 1) {
     const middle = (low + high) >>> 1;
@@ -75,13 +89,14 @@ function readLines(text: string, at: (line: number) => Location): Item[] | undef
   for (const [index, written] of text.split(LINE_BREAK).entries()) {
     const line = (isStream ? (/^data:(?! ?\[DONE\])(.*)/s.exec(written)?.[1] ?? '') : written).trim();
     if (line === '') continue;
-    // An indented or lone bracket belongs to a document that spans lines.
+    // A bracket left open on the first line belongs to a document that spans lines.
     if (items.length === 0 && /^[[{]$|^\[\s*\{.*[^\]]$/s.test(line)) return undefined;
     const result = attempt(line.endsWith(',') ? line.slice(0, -1) : line);
     const location = at(index + 1);
     if ('value' in result) items.push({ value: result.value, location });
     else items.push({ invalid: invalidClaim(line, `The line is not valid JSON: ${causeOf(result.error)}.`, location) });
-    if (!('value' in result) || typeof result.value !== 'object') unread++;
+    // An indented line that happens to parse is more likely a piece of a broken document.
+    if (!('value' in result) || typeof result.value !== 'object' || (items.length > 1 && /^\s/.test(written))) unread++;
     checkLimit('claims', items.length);
     if (unread === items.length && unread > 100) return undefined;
   }
@@ -98,7 +113,7 @@ function readSequence(text: string, at: (offset: number) => Location): Item[] | 
 
 /** One JSON document, JSON Lines or an event stream. `alone` says that the items are one value and not a list. */
 export function readJson(written: string, file?: string): { items: Item[]; alone: boolean } {
-  const text = FENCED.exec(written) ? written.replace(/```\w*/g, '') : written;
+  const text = unfenced(written) ?? written;
   const atLine = (line: number): Location => ({ ...(file && { file }), line });
   let lines: number[] | undefined;
   const atOffset = (offset: number) => {
@@ -112,7 +127,7 @@ export function readJson(written: string, file?: string): { items: Item[]; alone
     throw unreadable(`this is not valid JSON: ${causeOf(whole.error)}.`, atOffset(faultOffset(text, whole.error)));
   }
   const { value } = whole;
-  if (!Array.isArray(value) || value.some((each) => each?.type === 'text')) {
+  if (!Array.isArray(value) || isContent(value)) {
     return { items: [{ value, location: atOffset(text.search(/\S/)) }], alone: true };
   }
   const { starts } = outline(text, 1);

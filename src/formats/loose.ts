@@ -21,3 +21,6 @@ export function field(value: unknown, name: string): unknown {
 export function defined<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as T;
 }
+
+/** The start of a value's JSON, to name it in a message. */
+export const preview = (value: unknown): string => (JSON.stringify(value) ?? String(value)).slice(0, 300);

@@ -6,7 +6,11 @@ const OPENS_BLOCK = /^(?:[#>=]|[-+](?![\d.])|\d{1,9}(?=[.)](?:\s|$)))/;
 
 /** Makes text safe to set in a line of Markdown: it can open no link, image, tag or block. */
 export function escapeMarkdown(text: string): string {
-  const line = printable(text).replace(/\s+/g, ' ').trim().replace(INLINE, '\\$&');
+  const line = printable(text)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(INLINE, '\\$&')
+    .replace(/\\\[(?=\d)/g, '&#91;');
   return line.replace(OPENS_BLOCK, (opening) => (/\d/.test(opening) ? `${opening}\\` : `\\${opening}`));
 }
 

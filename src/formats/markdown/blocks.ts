@@ -11,10 +11,18 @@ export interface Block extends Span {
   /** Shared by the blocks of one outermost list, table or block quote. */
   container?: Token;
   inQuote?: boolean;
+  /** How many lists and block quotes it stands in. */
+  depth: number;
   /** For the first block of a list item: its number, or null for a bullet. */
   item?: number | null;
   /** For a row: the headers of its columns. */
   headers?: string[];
+}
+
+export const textOf = (block: Block): string => block.plain.text.slice(block.start, block.end);
+
+export function part(block: Block, start: number, end: number): Block {
+  return { ...block, start, end, item: start === block.start ? block.item : undefined };
 }
 
 /** A stretch of the answer that is not prose. */
@@ -71,7 +79,17 @@ export function readBlocks(answer: string, starts: number[]): { blocks: Block[];
   const lists: { first: string; count: number }[] = [];
   const add = (kind: Block['kind'], plain: PlainText) => {
     const inQuote = quoteDepth > 0;
-    blocks.push({ kind, plain, start: 0, end: plain.text.length, container, inQuote, item, headers });
+    blocks.push({
+      kind,
+      plain,
+      start: 0,
+      end: plain.text.length,
+      container,
+      inQuote,
+      depth: quoteDepth + lists.length,
+      item,
+      headers,
+    });
     item = undefined;
   };
 

@@ -4,8 +4,8 @@ import type { Observation } from '../../contract/report.js';
 import { hostOf } from '../../contract/url.js';
 import { hasFigure, isClause } from './assertions.js';
 import type { Block } from './blocks.js';
+import { SOURCE_WORD } from './labels.js';
 import { findMarkers, type Reference } from './markers.js';
-import { SOURCE_WORD } from './source-list.js';
 import type { Targets } from './targets.js';
 
 /** References that stand together, such as `[1][2]` or `(see A, B)`. Its span is in the block's plain text. */
@@ -75,7 +75,12 @@ function isPointer({ label, bare, citations }: Reference, before: string, after:
   return isAddress && (AT_END.test(after) || /^(?:,| and)? ?http/.test(after));
 }
 
-const statesFigure = ({ label, bare }: Reference) => !bare && hasFigure(label) && isClause(label);
+/** A label such as "41%" or "and costs fell 41%" is part of what the answer says, even in brackets. */
+const statesFigure = ({ label, bare }: Reference) =>
+  !bare &&
+  !/^\d{1,3}$/.test(label) &&
+  hasFigure(label) &&
+  (/^[$€£+-]?\d[\d.,]*(?:%| \p{Ll}|$)/u.test(label) || isClause(label));
 const shown = ({ label, bare, citations }: Reference) => (bare && hostOf(citations[0]?.url ?? '')) || label;
 
 /** Finds the references of a block, and tells those that are words of a sentence from those that only point. */
@@ -114,8 +119,7 @@ export function findClusters(block: Block, context: Context): { clusters: Cluste
         ? !run.some(({ label, bare }) => !bare && (hasFigure(label) || isClause(label)))
         : AFTER_SENTENCE.test(head) || /(?:["”»]|(?:^|\s)[—–]|%) ?$/.test(head));
     const isAside = !run.some(statesFigure);
-    if (isAside && closing && !run.some(({ label }) => /^[\d$€£.,% ]+$/.test(label) && /\D/.test(label)))
-      add(start - opening.length, end + closing.length, '', run);
+    if (isAside && closing) add(start - opening.length, end + closing.length, '', run);
     else if (isAside && lead !== undefined && AT_END.test(tail)) add(start - lead.length, end, '', run);
     else if (isAside && trails && block.kind === 'paragraph')
       add(start - (/[—–] ?$/.exec(head)?.[0].length ?? 0), end, '', run);

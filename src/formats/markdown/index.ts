@@ -4,7 +4,7 @@ import type { Location, Skipped } from '../../contract/report.js';
 import { checkLimit } from '../limits.js';
 import { lineAt, lineStarts } from '../positions.js';
 import { describeSource, type ImportOptions, invalidClaim } from '../submission.js';
-import { reasonToSkip } from './assertions.js';
+import { isTitleCase, reasonToSkip, wordCount } from './assertions.js';
 import { readBlocks } from './blocks.js';
 import { citationsOf } from './citations.js';
 import { type Context, findClusters } from './citing.js';
@@ -29,13 +29,21 @@ export interface ProseSubmission extends Submission {
   claims: Claim[];
 }
 
-/** A short line that is all bold is a heading in all but syntax, and so is the first line of a plain text. */
+/** Words in bold that open a block are a heading in all but syntax, and so is a bare title on a line of its own. */
 function markLabel({ block, statements }: Paragraph, answer: string): void {
-  const [only] = statements;
-  if (!only || statements.length > 1 || only.role || block.inQuote || /[.!。]$/.test(only.text)) return;
-  const isBold = answer.slice(only.start - 2, only.start) === '**' && answer.startsWith('**', only.end);
-  const isTagged = /<(?:h[1-6]|summary|b|strong)>$/i.test(answer.slice(Math.max(0, only.start - 9), only.start));
-  if ((isBold && !answer.slice(only.start, only.end).includes('**')) || isTagged) only.role = 'label';
+  const [first] = statements;
+  if (!first || first.role || block.kind !== 'paragraph') return;
+  const { text, start, end } = first;
+  const isOpen = !/[.!。]$/.test(text);
+  const isBold =
+    /(?:\*\*|<(?:h[1-6]|summary|b|strong)>)$/i.test(answer.slice(Math.max(0, start - 9), start)) &&
+    /^[^*<]+(?:\*\*|<\/)$/.test(answer.slice(start, end + 2));
+  const isTitle =
+    isOpen &&
+    !block.container &&
+    statements.length === 1 &&
+    (isTitleCase(text) || /^[A-Za-z]+(?: [A-Za-z]+)?$/.test(text));
+  if ((isBold && (isOpen || wordCount(text) <= 2)) || isTitle) first.role = 'label';
 }
 
 export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = {}): ProseSubmission {
@@ -54,10 +62,10 @@ export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = 
     skipped.push({ text, reason, ...locate(span) });
 
   const { blocks, verbatim } = readBlocks(answer, starts);
-  const { prose, entries, headings } = separateSources(blocks);
+  const { prose, lists, headings } = separateSources(blocks);
   const firstProse = prose.find(({ kind }) => kind !== 'heading');
   const context: Context = {
-    targets: targetsOf(entries, firstProse?.plain.origin(firstProse.start) ?? 0, input.labelled),
+    targets: targetsOf(lists, firstProse?.plain.origin(firstProse.start) ?? 0, input.labelled),
     roundMarkers: !prose.some(({ plain, start, end }) => /\[\^?\d+\]/.test(plain.text.slice(start, end))),
     lastNumber: 0,
   };
@@ -95,7 +103,7 @@ export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = 
     claims.push({ claim: statement.text, citations, location: locate(statement), ...observations });
   }
 
-  for (const entry of entries) skip(entry, 'source list', entry.text);
+  for (const entry of lists.flat()) skip(entry, 'source list', entry.text);
   for (const heading of headings) skip(heading, 'source list');
   for (const { kind, ...span } of verbatim) {
     if (kind !== 'unclosed code') skip(span, kind);

@@ -2,8 +2,8 @@ import type { Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
 import type { Observation } from '../../contract/report.js';
 import type { Block } from './blocks.js';
+import { labelKey } from './labels.js';
 import { fromSuperscript } from './plain-text.js';
-import { labelKey } from './source-list.js';
 import type { Targets } from './targets.js';
 
 /** A link or marker. Its span is in the block's plain text. */

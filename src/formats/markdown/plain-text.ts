@@ -28,6 +28,9 @@ const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 export const fromSuperscript = (text: string): string =>
   text.replace(/[⁰¹²³⁴-⁹]/g, (c) => `${SUPERSCRIPTS.indexOf(c)}`);
 
+const toSuperscript = (text: string) =>
+  text.replace(/\d/g, (digit) => SUPERSCRIPTS[+digit] as string).replace(/^-/, '⁻');
+
 function attribute(tag: string, name: string): string {
   const match = new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)'|([^\\s>]+))`, 'i').exec(tag);
   return unescapeMarkdown(match?.[1] ?? match?.[2] ?? match?.[3] ?? '');
@@ -46,6 +49,8 @@ export class PlainText {
   #link: Link | undefined;
   #codeStart: number | undefined;
   #raised = false;
+  /** Inside a link to a place in the answer itself, as a footnote's is. */
+  #inward = false;
 
   /** `source` is the block as written, and `base` its offset in the answer. */
   constructor(
@@ -61,7 +66,8 @@ export class PlainText {
 
   /** The span in the answer of a span of `text`. */
   locate({ start, end }: Span): Span {
-    return { start: this.origin(start), end: Math.min(this.origin(end - 1) + 1, this.base + this.source.length) };
+    const from = this.origin(start);
+    return { start: from, end: Math.max(from, Math.min(this.origin(end - 1) + 1, this.base + this.source.length)) };
   }
 
   isLiteral(offset: number): boolean {
@@ -117,11 +123,12 @@ export class PlainText {
 
   #openLink(url: string, bare: boolean): void {
     this.#closeLink();
-    // A link within the answer itself, as a footnote's is, cites nothing.
+    this.#inward = url.startsWith('#');
     if (url && !/^(?:#|mailto:|tel:)/i.test(url)) this.#link = { url, bare, start: this.text.length, end: 0 };
   }
 
   #closeLink(): void {
+    this.#inward = false;
     if (!this.#link) return;
     if (this.#link.start === this.text.length) this.#add(' ', '');
     this.links.push({ ...this.#link, end: this.text.length });
@@ -129,8 +136,10 @@ export class PlainText {
   }
 
   #words(content: string): void {
-    const raise = this.#raised && /^[\d,\s-]+$/.test(content) && !this.#link;
-    const { start } = this.#add(raise ? content.replace(/\d/g, (d) => SUPERSCRIPTS[+d] as string) : content, content);
+    let words = content;
+    if (this.#inward && /^\d{1,6}$/.test(content)) words = `[${content}]`;
+    else if (this.#raised && !this.#link && /^[\d,\s-]+$/.test(content)) words = toSuperscript(content);
+    const { start } = this.#add(words, content);
     if (this.#link || this.#codeStart !== undefined) return;
     for (const match of content.matchAll(UNMARKED_ADDRESS)) {
       const address = trimUrl(match[0]);
@@ -145,7 +154,8 @@ export class PlainText {
       if (content) this.#words(content);
     } else if (type === 'text_special') {
       const span = this.#add(content, markup);
-      if (markup === '\\[') this.literal.push(span);
+      // Pandoc and Google Docs escape the brackets of markers too.
+      if (content === '[' && (markup !== '\\[' || !/\d/.test(this.source[this.#cursor] ?? ''))) this.literal.push(span);
     } else if (type === 'softbreak' || type === 'hardbreak') this.#add('\n', '');
     else if (type === 'code_inline') this.literal.push(this.#add(content));
     else if (type === 'bare_url') {

@@ -32,13 +32,13 @@ const QUOTED = new RegExp(
 const ANY_MARK = /["'„“”«»‹「『＂‚‘]/;
 
 const SAYS =
-  'said|says?|stat(?:ed|es|ing)|wr(?:ote|ites)|told|tells|added|adds|not(?:ed|es)|warn(?:ed|s)|reads|declared|' +
+  'said|says?|stat(?:ed|es|ing)|wr(?:ote|ites)|told|tells|added|adds|not(?:ed|es)|warn(?:ed|s)|reads|' +
   'conclude[ds]|admit(?:ted|s)|replied|quote[ds]?|put it|words|describe[ds]|call(?:ed|s) (?:it|them|this|the)|' +
   'sagte|schrieb|dijo|déclaré';
 const SPEECH_BEFORE = new RegExp(`\\b(?:${SAYS})\\b[^.;"“”]{0,40}$`, 'i');
 const SPEECH_AFTER = new RegExp(`^,?\\s(?:\\S+\\s){0,4}(?:${SAYS})\\b`, 'i');
 const NAMING =
-  /\b(?:so-called|(?:en)?titled|headlined|named|dubbed|(?:is|are|was|were|\w+,?) called|known as|referred to as|(?:the|its|his|her|their|an?) (?:\S+ )?(?:term|phrase|title|book|novel|paper|article|essay|film|movie|song|album|series|report|study|chapter|section|query))\s$/i;
+  /\b(?:so-called|(?:en)?titled|headlined|named|dubbed|(?:is|are|was|were|\w+,?) called|known as|referred to as|(?:the|its|his|her|their|an?) (?:\S+ )?(?:term|phrase|title|book|novel|paper|article|essay|film|movie|song|album|series|report|study|chapter|section|query)|story|podcast|headline|post)[\s:(]{1,3}$/i;
 
 export function findQuoted(text: string): Quoted[] {
   if (!ANY_MARK.test(text)) return [];
@@ -53,7 +53,7 @@ export function findQuoted(text: string): Quoted[] {
 export function isQuotation({ start, end, words }: Quoted, text: string): boolean {
   const before = text.slice(Math.max(0, start - 60), start);
   if (NAMING.test(before) && !/[\d%]/.test(words.replace(/\b(?:19|20)\d\d\b|\p{L}\d+/gu, ''))) return false;
-  if (isTitleCase(words) && /\p{Ll}/u.test(words)) return /\b(?:said|says|wrote|stated)[,:]? $/.test(before);
+  if (isTitleCase(words) && /\p{Ll}/u.test(words)) return /\b(?:said|says|stated)[,:]? $/.test(before);
   if (wordCount(words) >= 4 || (wordCount(words) >= 2 && /(?<![\p{L}\d-])\d/u.test(words))) return true;
   return SPEECH_BEFORE.test(before) || (/,$/.test(words) && SPEECH_AFTER.test(text.slice(end, end + 60)));
 }

@@ -4,6 +4,7 @@ import type { Observation } from '../../contract/report.js';
 import { checkLimit } from '../limits.js';
 import { firstIndex } from '../positions.js';
 import { isClause, reasonToSkip, wordCount } from './assertions.js';
+import type { Block } from './blocks.js';
 import { withoutClosingPunctuation } from './quotations.js';
 import type { Cited, Paragraph, Statement } from './statements.js';
 
@@ -48,50 +49,67 @@ function groupsOf(paragraphs: Paragraph[]): Paragraph[][] {
   return groups;
 }
 
-/** A block quote is a quotation, with perhaps a last line that says whose. */
-function readBlockQuote(paragraphs: Paragraph[]): void {
+const isAttribution = ({ text }: Statement) => /^(?:[—–―]|--?\s)/.test(text) && !isClause(text) && wordCount(text) < 15;
+
+/** A block quote is a quotation, with perhaps a line that says whose: its own last, or the `next` one. */
+function readBlockQuote(paragraphs: Paragraph[], next?: Statement): void {
   const statements = paragraphs.flatMap((paragraph) => paragraph.statements);
   const last = statements.at(-1);
   if (!last || CALLOUT.test(statements[0]?.text ?? '')) return;
-  if (
-    statements.length > 1 &&
-    /^(?:[—–―]|--?\s)/.test(last.text) &&
-    !isClause(last.text) &&
-    wordCount(last.text) < 15
-  ) {
-    statements.pop();
-    lend(last.cited, statements);
-    last.role = 'attribution';
+  const attribution = statements.length > 1 && isAttribution(last) ? statements.pop() : next;
+  if (attribution && isAttribution(attribution)) {
+    lend(attribution.cited, statements);
+    attribution.role = 'attribution';
   }
+  // Quote marks inside it say exactly which words are quoted.
   if (statements.some(({ text }) => /^["“„«「‘']/.test(text))) return;
-  for (const statement of statements) {
+  for (const statement of statements)
     statement.quotations = [{ at: 0, words: withoutClosingPunctuation(statement.text) }];
-  }
+}
+
+/** A sentence that ends in a colon passes its citations on to the list, table or quotation under it. */
+function shareFromLeadIn(paragraphs: Paragraph[], index: number): void {
+  const { block, statements } = paragraphs[index] as Paragraph;
+  const leadIn = statements.at(-1);
+  if (!leadIn || isUncited(leadIn) || !/[:：]$/.test(leadIn.text)) return;
+  const container = paragraphs[index + 1]?.block.container;
+  const isUnder = (other?: Block) =>
+    container && other?.container === container && (!block.container || other.depth > block.depth);
+  let end = index + 1;
+  while (isUnder(paragraphs[end]?.block)) end++;
+  leadIn.lent = lend(
+    leadIn.cited,
+    paragraphs.slice(index + 1, end).flatMap((paragraph) => paragraph.statements),
+  );
 }
 
 /** Gives each citation to all the statements that a reader would take it to cover. */
 export function shareCitations(paragraphs: Paragraph[]): void {
   let previous: Statement[] = [];
-  for (const group of groupsOf(paragraphs)) {
+  const groups = groupsOf(paragraphs);
+  for (const [index, group] of groups.entries()) {
     const statements = group.flatMap((paragraph) => paragraph.statements);
     const { block } = group[0] as Paragraph;
-    readBlockQuote(group.filter((paragraph) => paragraph.block.inQuote));
+    readBlockQuote(
+      group.filter((paragraph) => paragraph.block.inQuote),
+      groups[index + 1]?.[0]?.statements[0],
+    );
     let uncovered: Statement[] = block.container ? [] : previous;
     for (const paragraph of group) {
       shareWithinParagraph(paragraph);
-      // A line that is only a citation covers what stands above it. A list item that is only a link covers nothing else.
+      // A line that is only a citation covers what stands just above it.
       if (paragraph.statements.length > 0) uncovered = paragraph.statements;
-      else if (paragraph.closing && (paragraph.block.item === undefined || uncovered.length > 0)) {
+      else if (paragraph.closing) {
         const last = uncovered.at(-1);
         if (!lend([paragraph.closing], uncovered) && last && !last.role) last.cited.push(paragraph.closing);
-        uncovered = [];
+        uncovered = uncovered.slice(-1);
       }
     }
     if (block.kind === 'header') lend(group[0]?.statements[0]?.cited ?? [], statements);
-    const leadIn = previous.at(-1);
-    if (block.container && leadIn && /[:：]$/.test(leadIn.text) && lend(leadIn.cited, statements)) leadIn.lent = true;
     previous = statements;
   }
+  // From the end, so that the nearest lead-in comes first.
+  for (let index = paragraphs.length - 1; index >= 0; index--) shareFromLeadIn(paragraphs, index);
 }
 
 /** `statements` are in the order of the answer. */

@@ -2,13 +2,14 @@ import type { Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
 import type { Observation } from '../../contract/report.js';
 import { splitSentences } from '../../text/sentences.js';
+import { columnOf } from '../claim-list.js';
 import { firstIndex } from '../positions.js';
 import { asserts, type Role } from './assertions.js';
 import type { Block } from './blocks.js';
 import type { Cluster } from './citing.js';
+import { SOURCE_WORD } from './labels.js';
 import { CELL } from './plain-text.js';
 import { findQuoted, isQuotation, type Quoted, withoutClosingPunctuation } from './quotations.js';
-import { SOURCE_WORD } from './source-list.js';
 
 /** Citations that stand together at one place in a statement. */
 export interface Cited {
@@ -42,15 +43,22 @@ const SOURCE_COLUMN = new RegExp(`^${SOURCE_WORD}(?:\\(s\\))?$`, 'iu');
 
 export const tidy = (text: string): string => text.replace(/[\s\uE203-\uE206]+/g, ' ').trim();
 
-/** A row reads as its cells, each after its header. */
-function rowText(text: string, headers: string[] = []): string {
+/** A row reads as its cells, each after its header. A table with a column of claims is a claim list. */
+function readRow(text: string, headers: string[] = []): { text: string; quote?: string } {
+  const names = headers.map((header) => tidy(header.replace(/\[\^?\d+\]/g, '')));
+  const columns = names.map((name) => columnOf(name)?.column);
+  const isClaimList = columns.includes('claim') && columns.includes('url');
+  let quote: string | undefined;
   const cells = text.split(CELL).map((written, column) => {
-    const cell = tidy(written);
-    const header = tidy((headers[column] ?? '').replace(/\[\^?\d+\]/g, ''));
-    if (!cell || (SOURCE_COLUMN.test(header) && column > 0 && !asserts(cell))) return '';
-    return header ? `${header}: ${cell}` : cell;
+    const [cell, name = ''] = [tidy(written), names[column]];
+    const namesSource = column > 0 && (SOURCE_COLUMN.test(name) || columns[column] === 'url');
+    if (!cell || (namesSource && !asserts(cell)) || (/^(?:#|no\.?)$/i.test(name) && isClaimList)) return '';
+    if (columns[column] !== 'quote' || !isClaimList)
+      return name && columns[column] !== 'claim' ? `${name}: ${cell}` : cell;
+    quote = /\p{L}/u.test(cell) ? cell.replace(/^["“](.*)["”]$/, '$1') : undefined;
+    return '';
   });
-  return cells.filter(Boolean).join('; ');
+  return { text: cells.filter(Boolean).join('; '), quote };
 }
 
 /** Sentences, but for a break inside quote marks: a quotation stays whole, with the words that introduce it. */
@@ -67,7 +75,7 @@ function sentencesOf(text: string, quoted: Quoted[]): Span[] {
 }
 
 /** Takes the pointers out of a block's text. `placed` says where each cluster stood in what is left. */
-function withoutPointers({ plain, start, end }: Block, clusters: Cluster[]) {
+function withoutPointers({ plain, start, end, kind }: Block, clusters: Cluster[]) {
   const parts: string[] = [];
   const placed: Span[] = [];
   const shifts = [{ start: 0, origin: start }];
@@ -87,6 +95,16 @@ function withoutPointers({ plain, start, end }: Block, clusters: Cluster[]) {
     placed.push({ start: length + lead.length, end: length + lead.length + cluster.words.length });
     length += lead.length + cluster.words.length;
     cursor = cluster.end + (doubled ? 1 : 0);
+    // A marker after a full stop shows that the sentence ends there, even if the stop is that of "U.S."
+    if (
+      !cluster.words &&
+      kind === 'paragraph' &&
+      lead.endsWith('.') &&
+      /^ \p{Lu}\p{Ll}/u.test(plain.text.slice(cursor, cursor + 3))
+    ) {
+      parts.push('\n\n');
+      length += 2;
+    }
     shifts.push({ start: length, origin: cursor });
   }
   parts.push(plain.text.slice(cursor, end));
@@ -107,7 +125,9 @@ export function readParagraph(block: Block, clusters: Cluster[]): Paragraph {
   const statements = spans.map(({ start, end }): Statement => {
     const words = text.slice(start, end);
     const span = block.plain.locate({ start: origin(start), end: origin(end - 1) + 1 });
-    return { ...span, text: isRow ? rowText(words, block.headers) : tidy(words), role, cited: [], quotations: [] };
+    const row = isRow ? readRow(words, block.headers) : undefined;
+    const quotations = row?.quote ? [{ at: 0, words: row.quote }] : [];
+    return { start: span.start, end: span.end, text: row?.text || tidy(words), role, cited: [], quotations };
   });
   const indexAt = (offset: number) => Math.max(0, firstIndex(spans, ({ start }) => start > offset) - 1);
 

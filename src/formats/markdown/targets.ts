@@ -1,6 +1,6 @@
 import type { Citation } from '../../contract/claim.js';
 import { firstIndex } from '../positions.js';
-import type { Entry } from './source-list.js';
+import type { Entry } from './source-entry.js';
 
 /** The sources that a label stands for at an offset of the answer, or why that cannot be told. */
 export type Targets = (label: string, offset: number) => Citation[] | 'ambiguous' | undefined;
@@ -21,14 +21,16 @@ function define(table: Table, { labels, citations }: Entry): void {
  * Where answers were merged, the numbers start again with each list. A marker then reaches only the list of its own
  * part: the next one, or the one before if the answer opens with its list. `given` is a list that came beside the text.
  */
-export function targetsOf(entries: Entry[], proseStart: number, given?: Map<string, Citation[]>): Targets {
+export function targetsOf(entries: Entry[][], proseStart: number, given?: Map<string, Citation[]>): Targets {
   const all: Table = new Map();
-  const lists: { id: number; start: number; table: Table }[] = [];
-  for (const entry of entries) {
-    if (lists.at(-1)?.id !== entry.list) lists.push({ id: entry.list, start: entry.start, table: new Map() });
-    define(all, entry);
-    define(lists.at(-1)?.table as Table, entry);
-  }
+  const lists = entries.map((list) => {
+    const table: Table = new Map();
+    for (const entry of list) {
+      define(all, entry);
+      define(table, entry);
+    }
+    return { start: list[0]?.start ?? 0, table };
+  });
   const restarts =
     lists.length > 1 && Array.from(all).some(([label, to]) => to === 'ambiguous' && !label.includes(' '));
   const listsLead = (lists[0]?.start ?? 0) < proseStart;

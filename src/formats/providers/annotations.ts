@@ -32,7 +32,10 @@ export function readAnnotations(annotations: Fields[], block: TextBlock, answer:
       readLangChain(annotation, block, answer);
       continue;
     }
-    const source = sourceOf([url, filename, field(annotation, 'fileId')], /^\d+$/.test(`${title}`) ? undefined : title);
+    const source = sourceOf(
+      [url, filename, field(annotation, 'fileId')],
+      /^\d+$/.test(string(title) ?? '') ? undefined : title,
+    );
     linked ??= new Set(
       Array.from(block.text.matchAll(/\]\(((?:[^\s()]|\([^\s()]*\)){1,4000})\)/g), (match) => match[1] as string),
     );

@@ -106,7 +106,7 @@ export class Answer implements AnnotatedText {
 
   /** Source text that came in the response. Unless said otherwise it is a snippet. */
   carry(source: Citation | undefined, text: unknown, details: Partial<CaptureInit> = {}): void {
-    const key = `${source?.url}\n${text}`;
+    const key = `${source?.url}\n${string(text)}`;
     if (!source || !string(text) || this.#carriedTexts.has(key)) return;
     this.#carriedTexts.add(key);
     this.carried.push(

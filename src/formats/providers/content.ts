@@ -1,4 +1,4 @@
-import { type Fields, field, list, record, records, string } from '../loose.js';
+import { type Fields, field, index, list, record, records, string } from '../loose.js';
 import { readAnnotations } from './annotations.js';
 import { type Answer, sourceOf, type TextBlock, type Unit } from './answer.js';
 import { anthropicCitation, readWebFetch, webQuote } from './anthropic.js';
@@ -79,6 +79,6 @@ export function readSearchResults(urls: unknown[], results: Fields[], answer: An
   for (const source of described) if (source) answer.known.push(source);
   const sources = urls.length > 0 ? urls.map((url) => sourceOf([url])) : described;
   for (const [at, source] of sources.entries()) {
-    if (source) answer.labelled.set(`${(urls.length === 0 && results[at]?.id) || at + 1}`, [source]);
+    if (source) answer.labelled.set(`${(urls.length === 0 && index(results[at]?.id)) || at + 1}`, [source]);
   }
 }

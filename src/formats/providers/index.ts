@@ -19,11 +19,13 @@ function readMessage(message: Fields, response: Fields): Answer {
     ...message,
   };
   if (blocks[0]) readAnnotations(records(beside.annotations), blocks[0], answer, 'codePoint');
-  readCohere(records(beside.citations), records(beside.documents), blocks, answer);
   readGrounding(field(beside, 'groundingMetadata'), blocks, answer);
-  const urls = list(beside.citations).filter((each) => typeof each === 'string');
-  readSearchResults(urls, records(field(beside, 'searchResults')), answer);
-  if (!Array.isArray(message.content)) readSourceParts(records(message.sources), answer);
+  const isCohere = records(beside.citations).some((each) => 'start' in each || 'sources' in each);
+  const urls = list(beside.citations ?? beside.sources).filter((each) => typeof each === 'string');
+  const results = records(field(beside, 'searchResults'));
+  if (isCohere) readCohere(records(beside.citations), records(beside.documents), blocks, answer);
+  else if (urls.length + results.length > 0) readSearchResults(urls, results, answer);
+  else if (answer.labelled.size === 0) readSourceParts(records(beside.sources ?? beside.citations), answer);
   return answer;
 }
 

@@ -1,5 +1,5 @@
-import { isRecord } from '../contract/recognise.js';
-import { type Fields, field, list, record, records, string } from './loose.js';
+import { isRecord } from '../../contract/recognise.js';
+import { type Fields, field, list, record, records, string } from '../loose.js';
 
 /** A message or artifact, in one form for v1.0, v0.3 and the SDK's objects. */
 export interface Carrier {
@@ -15,7 +15,7 @@ const USER_ROLES = new Set<unknown>(['user', 'ROLE_USER', 1]);
 const WRAPPERS = ['task', 'message', 'artifactUpdate', 'statusUpdate'];
 
 function readFile(bytes: unknown, mediaType: unknown, name: unknown): Part {
-  const isText = /^text\/(?:markdown|plain)\b/.test(string(mediaType) ?? '');
+  const isText = /^(?:text\/(?:markdown|plain)|application\/json)\b/.test(string(mediaType) ?? '');
   if (isText && (typeof bytes === 'string' || bytes instanceof Uint8Array)) {
     return {
       text: `\n\n${(typeof bytes === 'string' ? Buffer.from(bytes, 'base64') : Buffer.from(bytes)).toString()}\n\n`,
@@ -40,7 +40,7 @@ function readPart(written: Fields): Part[] {
 const hasParts = ({ parts, role }: Fields) =>
   Array.isArray(parts) &&
   role !== 'assistant' &&
-  !records(parts).some(({ type }) => /^(?:source|step|tool|reason)/.test(`${type}`));
+  !records(parts).some(({ type }) => /^(?:source|step|tool|reason)/.test(string(type) ?? ''));
 
 const carrierOf = (value: Fields): Carrier => ({
   parts: records(value.parts).flatMap(readPart),
@@ -66,6 +66,8 @@ export function isA2A(value: Fields): boolean {
 }
 
 interface TaskState {
+  /** The index of the value that first named the task. */
+  first: number;
   artifacts: Map<unknown, Carrier>;
   messages: Map<unknown, Carrier>;
 }
@@ -74,38 +76,39 @@ interface TaskState {
  * Replays tasks, messages, artifacts and stream events, and returns what each task answered: its artifacts, or with
  * none its agent's messages. A message or artifact outside any task is an answer of its own.
  */
-export function answersOf(values: Fields[]): Carrier[][] {
+export function answersOf(values: Fields[]): { carriers: Carrier[]; first: number }[] {
   const tasks = new Map<unknown, TaskState>();
-  const taskOf = (id: unknown) => {
-    const task = tasks.get(id) ?? { artifacts: new Map(), messages: new Map() };
+  const taskOf = (id: unknown, first: number) => {
+    const task = tasks.get(id) ?? { first, artifacts: new Map(), messages: new Map() };
     tasks.set(id, task);
     return task;
   };
   const store = ({ artifacts }: TaskState, artifact: Fields, append = false) => {
-    const id = field(artifact, 'artifactId') ?? artifact;
+    const id = field(artifact, 'artifactId') || artifact;
     const [earlier, chunk] = [artifacts.get(id), carrierOf(artifact)];
     if (!append || !earlier) return void artifacts.set(id, chunk);
     for (const part of chunk.parts) earlier.parts.push(part);
     earlier.metadata = { ...record(earlier.metadata), ...record(chunk.metadata) };
   };
-  for (const event of values.map(unwrap)) {
+  for (const [at, event] of values.map(unwrap).entries()) {
     if (hasParts(event)) {
-      store(taskOf(event), event);
+      store(taskOf(at, at), event);
       continue;
     }
-    const task = taskOf(field(event, 'taskId') ?? event.id ?? event);
+    const task = taskOf(field(event, 'taskId') ?? event.id ?? at, at);
     if (isRecord(event.artifact)) store(task, event.artifact, event.append === true);
     // Within one task no artifact replaces another, even under the same id.
     const seen = new Set<unknown>();
     for (const artifact of records(event.artifacts)) {
-      store(task, artifact, seen.has(field(artifact, 'artifactId')));
+      store(task, seen.has(field(artifact, 'artifactId')) ? { ...artifact, artifactId: artifact } : artifact);
       seen.add(field(artifact, 'artifactId'));
     }
     for (const message of records([...list(event.history), record(event.status).message])) {
       if (!USER_ROLES.has(message.role)) task.messages.set(field(message, 'messageId') || message, carrierOf(message));
     }
   }
-  return Array.from(tasks.values(), ({ artifacts, messages }) =>
-    Array.from((artifacts.size > 0 ? artifacts : messages).values()),
-  );
+  return Array.from(tasks.values(), ({ first, artifacts, messages }) => ({
+    first,
+    carriers: Array.from((artifacts.size > 0 ? artifacts : messages).values()),
+  }));
 }

@@ -1,0 +1,62 @@
+import type { Submission } from '../../contract/claim.js';
+import type { Location, Skipped } from '../../contract/report.js';
+import { checkNesting, type Entry, entriesIn, importAnswer, isProtocolData, withEntries } from '../entries.js';
+import { type Fields, preview, record } from '../loose.js';
+import { Answer, type TextBlock } from '../providers/answer.js';
+import { AGENT_STACK_URI, readExtensions } from '../providers/extensions.js';
+import { mergeSubmissions } from '../submission.js';
+import { answersOf, type Carrier } from './replay.js';
+
+const ENDS_SENTENCE = /[^\p{Lu}.]{2}[.!?\]]$/u;
+const OPENS_SENTENCE = /^(?:\p{Lu}\p{Ll}|#+ )/u;
+
+/** A bridge that has only text parts may send an envelope as its JSON. If that is broken, the text fails as a claim. */
+function dataInText(text: string): unknown {
+  if (!/^\s*[[{]/.test(text) || !text.includes('"claim"')) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function importCarriers(carriers: Carrier[], location?: Location): Promise<Submission> {
+  const entries: Entry[] = [];
+  const texts: Submission[] = [];
+  const skipped: Skipped[] = [];
+  const skip = (text: string, reason: string) => skipped.push({ text, reason, ...location });
+  if (carriers.length === 0) skip('', 'task with no artifact or message');
+  for (const { parts, metadata, fromUser } of carriers) {
+    const answer = new Answer();
+    const blocks: TextBlock[] = [];
+    for (const part of parts) {
+      const data = 'data' in part ? part.data : 'text' in part ? dataInText(part.text) : undefined;
+      checkNesting(data);
+      const hasEntries = entries.length < entriesIn(data, location, entries).length;
+      if (!('text' in part) || hasEntries) answer.endParagraph();
+      if (hasEntries || isProtocolData(data)) continue;
+      if ('file' in part) skip(part.file, 'file part');
+      else if ('data' in part) skip(preview(data), 'data part');
+      else if (fromUser) skip(part.text, 'instruction');
+      else {
+        // Parts may be chunks cut anywhere, or whole sentences. Offsets in the metadata count no separator.
+        const isNew = ENDS_SENTENCE.test(blocks.at(-1)?.text.slice(-3) ?? '') && OPENS_SENTENCE.test(part.text);
+        if (isNew && !(AGENT_STACK_URI in record(metadata))) answer.endParagraph();
+        blocks.push(answer.append(part.text));
+      }
+    }
+    readExtensions(metadata, blocks, answer);
+    texts.push(await importAnswer(answer, location));
+  }
+  return withEntries(entries, mergeSubmissions([...texts, { claims: [], skipped }]));
+}
+
+/** What a run of A2A objects answered, task by task. `locate` gives the place of the object that opened each. */
+export async function importA2A(
+  events: Fields[],
+  locate: (event: number) => Location | undefined,
+): Promise<Submission> {
+  const submissions = [];
+  for (const { carriers, first } of answersOf(events)) submissions.push(await importCarriers(carriers, locate(first)));
+  return mergeSubmissions(submissions);
+}
