@@ -4,6 +4,7 @@ import type { Location, Observation } from '../contract/report.js';
 import { SOURCE_TYPES } from '../contract/source-type.js';
 import { type Fields, records, string } from './loose.js';
 import { describeSource, invalidClaim } from './submission.js';
+import { isoDate } from './typed-date.js';
 
 const NAMES = {
   claim: 'claim claims claimtext statement assertion sentence text',
@@ -83,8 +84,8 @@ function citationsOf(fields: Fields, row: ReturnType<typeof byColumn>, complain:
   for (const name of ['title', 'publisher'] as const) if (filled(row[name])) details[name] = filled(row[name]);
   for (const name of ['publication_date', 'retrieved_at'] as const) {
     const date = filled(row[name]);
-    if (date && /^\d{4}(?:-\d\d(?:-\d\d(?:[T ]\d\d:.*)?)?)?$/.test(date)) details[name] = date.replace(' ', 'T');
-    else if (date) complain(name, `an ISO 8601 date such as 2026-10-02, not "${date}"`);
+    if (date && isoDate(date)) details[name] = isoDate(date);
+    else if (date) complain(name, `a date that reads only one way, such as 2026-10-02, not "${date}"`);
   }
   if (fields.publication_date === null) details.publication_date = null;
   const type = filled(row.source_type)?.toLowerCase().replace(/[ _]/, '-');
@@ -99,7 +100,7 @@ function confidenceOf(value: unknown): number | undefined {
   if (typeof value === 'number') return value;
   const text = typeof value === 'string' ? filled(value) : value === undefined ? undefined : 'NaN';
   if (text === undefined) return undefined;
-  return Number(text.replace(',', '.').replace(/\s?%$/, '')) / (text.endsWith('%') ? 100 : 1);
+  return Number(text.normalize('NFKC').replace(',', '.').replace(/\s?%$/, '')) / (text.endsWith('%') ? 100 : 1);
 }
 
 /** One entry of a claim list: `{ claim, url, quote? }`, or a `Claim` with its `citations`. */

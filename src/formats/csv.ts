@@ -71,7 +71,7 @@ export function importCsv(text: string, header: Header, { file }: ImportOptions)
 
   const claims: Claim[] = [];
   for (const { cells, line, unclosed } of rows) {
-    if (cells.every((cell) => cell.trim() === '')) continue;
+    if (!cells.some((cell) => /[^\s–—-]/.test(cell))) continue;
     const written = () => cells.join(header.delimiter);
     if (unclosed) claims.push(invalidClaim(written(), `A ${UNCLOSED}`, at(line)));
     else if (names.every((name, column) => name === cells[column]?.trim())) {

@@ -2,13 +2,23 @@ import type { Submission } from '../contract/claim.js';
 import { findHeader } from './csv-header.js';
 import { looksLikeJson, readJson } from './json.js';
 import { checkLimit } from './limits.js';
-import { type ImportOptions, unreadable } from './submission.js';
+import { type ImportOptions, mergeSubmissions, unreadable } from './submission.js';
 import { importItems } from './value.js';
 
 function refuseBinary(text: string, file?: string): void {
   const kind = text.startsWith('%PDF-') ? 'a PDF' : text.startsWith('PK\x03\x04') ? 'an Office or ZIP file' : undefined;
   if (kind) throw unreadable(`this is ${kind}. Save an answer as Markdown or text, and a claim list as CSV.`, { file });
   if (text.includes('\0')) throw unreadable('this is not UTF-8 text: it has NUL bytes. Save it as UTF-8.', { file });
+}
+
+const FENCE = /^\s*```(?:jsonl?|ndjson|[ct]sv)?[ \t]*(?=[\r\n])/i;
+
+/** A model asked for data often sends it in a code fence. Returns what is inside, on the lines where it stood. */
+function unfenced(text: string): string {
+  const opening = FENCE.exec(text.slice(0, 200))?.[0];
+  const body = opening && text.slice(opening.length).trimEnd();
+  if (!body || body.indexOf('\n```') !== body.length - 4) return text;
+  return opening.replace(/[^\r\n]/g, '') + body.slice(0, -3);
 }
 
 /** Reads JSON, JSON Lines, a CSV or TSV claim list, or Markdown, telling which from the text itself. */
@@ -18,13 +28,15 @@ export async function importText(written: string, options: ImportOptions = {}): 
   refuseBinary(written, file);
   const text = written.replace(/^\uFEFF/, '');
   if (text.trim() === '') return { claims: [] };
-  if (looksLikeJson(text) || /\.(?:jsonl?|ndjson)$/i.test(file ?? '')) {
-    const { items, alone } = readJson(text, file);
-    return importItems(items, alone);
+  const data = unfenced(text);
+  if (looksLikeJson(data) || /\.(?:jsonl?|ndjson)$/i.test(file ?? '')) {
+    const { items, alone, skipped = [] } = readJson(data, file);
+    const submission = await importItems(items, alone);
+    return skipped.length > 0 ? mergeSubmissions([submission, { claims: [], skipped }]) : submission;
   }
-  const header = findHeader(text);
+  const header = findHeader(data);
   if (header && (header.above === 0 || !/\.(?:md|markdown)$/i.test(file ?? ''))) {
-    return (await import('./csv.js')).importCsv(text, header, options);
+    return (await import('./csv.js')).importCsv(data, header, options);
   }
   if (/\.[ct]sv$/i.test(file ?? '')) {
     throw unreadable('a claim list needs a header row with the columns "claim" and "url", and may have "quote".', {

@@ -1,5 +1,5 @@
 import { messageOf } from '../contract/errors.js';
-import type { Location } from '../contract/report.js';
+import type { Location, Skipped } from '../contract/report.js';
 import { checkLimit } from './limits.js';
 import { LINE_BREAK, lineAt, lineStarts } from './positions.js';
 import { invalidClaim, unreadable } from './submission.js';
@@ -9,22 +9,13 @@ import { type Item, isContent } from './value.js';
 const OPENING =
   /^\s*(?:(?:\/\/.*|\/\*[^*]*\*\/)\s+){0,20}(?:\[\s*){0,100}(?:\{\s*(?:["'“}]|\w+\s*:|\/[/*]|$)|(?<=\[\s{0,99})(?:"[^"\n]*"\s*(?:,|\]\s*$)|\]\s*$|$|\[\[))/;
 const EVENT_STREAM = /^\s*(?:(?:event|id|retry|):.*\s+){0,20}data: ?\{/;
-const FENCE = /^\s*```(?:jsonl?|ndjson)?[ \t]*(?=\r?\n\s*[[{])/i;
 
 /** JSON Lines whose first lines are a title, a comment or damaged. */
 const LATER_LINE = /^(?:(?:[^`~\r\n].*)?\r?\n){1,5}\{ ?(?:"\w+":.*)?"(?:claim|url)":/;
 
 export function looksLikeJson(text: string): boolean {
   const head = text.trimStart().slice(0, 16 * 1024);
-  return [OPENING, EVENT_STREAM, LATER_LINE].some((form) => form.test(head)) || unfenced(text) !== undefined;
-}
-
-/** A model asked for JSON often sends it in a code fence. Returns what is inside, on the lines where it stood. */
-function unfenced(text: string): string | undefined {
-  const opening = FENCE.exec(text.slice(0, 200))?.[0];
-  const body = opening && text.slice(opening.length).trimEnd();
-  if (!body || body.indexOf('\n```') !== body.length - 4) return undefined;
-  return opening.replace(/[^\r\n]/g, '') + body.slice(0, -3);
+  return [OPENING, EVENT_STREAM, LATER_LINE].some((form) => form.test(head));
 }
 
 function attempt(text: string): { value: unknown } | { error: string } {
@@ -82,13 +73,17 @@ function faultOffset(text: string, error: string): number {
 
 const causeOf = (error: string) => error.replace(/(?: in JSON)? at position.*|, (?:\.\.\.)?".*is not valid JSON$/s, '');
 
-function readLines(text: string, at: (line: number) => Location): Item[] | undefined {
+function readLines(text: string, at: (line: number) => Location, comments: Skipped[]): Item[] | undefined {
   const isStream = EVENT_STREAM.test(text);
   const items: Item[] = [];
   let unread = 0;
   for (const [index, written] of text.split(LINE_BREAK).entries()) {
     const line = (isStream ? (/^data:(?! ?\[DONE\])(.*)/s.exec(written)?.[1] ?? '') : written).trim();
     if (line === '') continue;
+    if (/^(?:#|\/\/)/.test(line)) {
+      comments.push({ text: line, reason: 'comment', ...at(index + 1) });
+      continue;
+    }
     // A bracket left open on the first line belongs to a document that spans lines.
     if (items.length === 0 && /^[[{]$|^\[\s*\{.*[^\]]$/s.test(line)) return undefined;
     const result = attempt(line.endsWith(',') ? line.slice(0, -1) : line);
@@ -112,8 +107,7 @@ function readSequence(text: string, at: (offset: number) => Location): Item[] | 
 }
 
 /** One JSON document, JSON Lines or an event stream. `alone` says that the items are one value and not a list. */
-export function readJson(written: string, file?: string): { items: Item[]; alone: boolean } {
-  const text = unfenced(written) ?? written;
+export function readJson(text: string, file?: string): { items: Item[]; alone: boolean; skipped?: Skipped[] } {
   const atLine = (line: number): Location => ({ ...(file && { file }), line });
   let lines: number[] | undefined;
   const atOffset = (offset: number) => {
@@ -122,8 +116,9 @@ export function readJson(written: string, file?: string): { items: Item[]; alone
   };
   const whole = attempt(text);
   if ('error' in whole) {
-    const items = readLines(text, atLine) ?? readSequence(text, atOffset);
-    if (items) return { items, alone: false };
+    const skipped: Skipped[] = [];
+    const items = readLines(text, atLine, skipped) ?? readSequence(text, atOffset);
+    if (items) return { items, alone: false, skipped };
     throw unreadable(`this is not valid JSON: ${causeOf(whole.error)}.`, atOffset(faultOffset(text, whole.error)));
   }
   const { value } = whole;

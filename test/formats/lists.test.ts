@@ -23,6 +23,8 @@ test.each([
   `id\tsource\tquote\turl\tclaim\r1\tMill\tOutput rose.\t${A}\tOre rose, by 14%.\r2\tPort\t\t${B}\tTin fell.`,
   `claim,url,quote,,\n"Ore rose, by 14%.","=HYPERLINK(""${A}"",""Q3"")",Output rose.,,\nclaim,url,quote,,\nTin fell.,${B},,,`,
   jsonLines(ROWS),
+  `# Exported today\n${jsonLines(ROWS)}`,
+  `\`\`\`csv\nclaim,url,quote\n"Ore rose, by 14%.",${A},Output rose.\nTin fell.,${B}\n\`\`\``,
   `\uFEFF\n${jsonLines(ROWS).replace('\n', ',\r\n\r\n')}\n`,
   JSON.stringify(ROWS, null, 2),
   JSON.stringify({ claims: CLAIMS }),
@@ -88,6 +90,17 @@ test('an item of the wrong shape fails alone, naming the field', async () => {
   expect(codes(submission)).toEqual([...Array(5).fill('invalid_claim'), '']);
   expect(lines(submission)).toEqual([2, 3, 4, 5, 6, 7]);
   expect(submission.claims[4].observations[0].message).toBe('The field "confidence" must be a number from 0 to 1.');
+});
+
+test.each([
+  ...['2026-10-22', '2026/10/22', '22.10.2026', '22/10/2026', '10/22/2026', '22-Oct-2026', 'October 22, 2026'].map(
+    (date) => [date, '2026-10-22'],
+  ),
+  ...['01/02/2026', '46317', '31.02.2026', '22 Foo 2026'].map((date) => [date, undefined]),
+])('the date %s reads as %s', async (date, iso) => {
+  const submission = await importText(`claim;url;publication date\nOre rose.;${A};${date}`);
+  expect(submission.claims[0].citations[0].publication_date).toBe(iso);
+  expect(codes(submission)).toEqual([iso ? '' : 'invalid_claim']);
 });
 
 test('envelopes are passed on as they are, valid or not', async () => {

@@ -18,6 +18,8 @@ export interface Aside extends Span {
 /** Separates the cells of a table row. */
 export const CELL = '\t';
 
+/** The most markup looked past for the next words, so that words which the parser rewrote cost little. */
+const LONGEST_GAP = 2000;
 const LINK_TAIL = /\](?:\(\s*(?:<[^>]*>|(?:\\.|[^()\s\\]|\([^()\s]*\))*)(?:\s+(?:"[^"]*"|'[^']*'))?\s*\))?/g;
 const UNMARKED_ADDRESS = /(?<![\w./@-])(?:www\.[\w-]+\.[a-z]|doi: ?10\.\d{4,9}\/)[^\s<>"[\]]+/gi;
 const BREAKING_TAG =
@@ -98,10 +100,10 @@ export class PlainText {
 
   /** Moves past something written in the block, and says where it stood. The parser keeps no inline offsets. */
   #pass(written: string): number {
-    const found = this.source.indexOf(written, this.#cursor);
-    if (found < 0) return this.#cursor;
-    this.#cursor = found + written.length;
-    return found;
+    const gap = this.source.slice(this.#cursor, this.#cursor + written.length + LONGEST_GAP).indexOf(written);
+    if (gap < 0) return this.#cursor;
+    this.#cursor += gap + written.length;
+    return this.#cursor - written.length;
   }
 
   #passLinkTail(): void {
@@ -157,8 +159,12 @@ export class PlainText {
       // Pandoc and Google Docs escape the brackets of markers too.
       if (content === '[' && (markup !== '\\[' || !/\d/.test(this.source[this.#cursor] ?? ''))) this.literal.push(span);
     } else if (type === 'softbreak' || type === 'hardbreak') this.#add('\n', '');
-    else if (type === 'code_inline') this.literal.push(this.#add(content));
-    else if (type === 'bare_url') {
+    else if (type === 'code_inline') {
+      // Its content may have been rewrapped, so it is passed by its backticks.
+      this.#pass(markup);
+      this.literal.push(this.#add(content, ''));
+      this.#pass(markup);
+    } else if (type === 'bare_url') {
       const span = this.#add(content);
       if (!this.#link && this.#codeStart === undefined) this.links.push({ ...span, url: content, bare: true });
     } else if (type === 'link_open') this.#openLink(String(token.attrGet('href')), markup === 'autolink');
