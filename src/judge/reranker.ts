@@ -1,9 +1,10 @@
+import type { Work } from '../verify/support/types.js';
 import { RERANKER } from './model/checkpoints.js';
 import { ModelPool, type PoolOptions } from './runtime/pool.js';
 
 export interface Reranker {
   /** How well each passage answers the query, as a logit: above 0 it probably does. */
-  score(query: string, passages: string[], options?: { signal?: AbortSignal; caller?: string }): Promise<number[]>;
+  score(query: string, passages: string[], work?: Work): Promise<number[]>;
   close(): Promise<void>;
 }
 
@@ -12,14 +13,9 @@ export async function loadReranker(options: PoolOptions & { model?: string } = {
   const pool = new ModelPool(options.model ?? RERANKER, 'model_unavailable', options);
   await pool.warm();
   return {
-    score(query, passages, { signal, caller } = {}) {
-      return Promise.all(
-        passages.map(async (second) => {
-          // A signal of its own for each passage: Node warns of a leak when many listen to one.
-          const work = { caller, signal: signal && AbortSignal.any([signal]) };
-          return (await pool.classify({ first: query, second, truncate: true }, work))?.logits[0] as number;
-        }),
-      );
+    async score(query, passages, work) {
+      const outputs = passages.map((second) => pool.classify({ first: query, second, truncate: true }, work));
+      return (await Promise.all(outputs)).map((output) => output?.logits[0] as number);
     },
     close: () => pool.close(),
   };

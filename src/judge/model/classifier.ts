@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ort from 'onnxruntime-node';
@@ -47,8 +48,22 @@ function relativePositions(length: number, config: Config): Record<string, ort.T
   return { window, byQuery: forEachHead(byQuery), byKey: forEachHead(byKey) };
 }
 
-/** The graph's outputs by name. */
-export type Outputs = { logits: Float32Array } & Record<string, Float32Array>;
+/** How much each token counts in an average. The vocabulary is in order of frequency, and rare tokens say more. */
+function sharesOf(ids: number[]): ort.Tensor {
+  const rarities = ids.map((id) => Math.min(5, Math.max(0.05, Math.log(id / 60))));
+  const total = rarities.reduce((a, b) => a + b, 0);
+  return new ort.Tensor(Float32Array.from(rarities, (rarity) => rarity / total));
+}
+
+/** The graph's outputs. BERT gives the logits alone. */
+export type Outputs = Record<'logits' | 'summary' | 'alignment', Float32Array>;
+
+export interface ModelInfo {
+  family: Config['family'];
+  labels: string[];
+  /** Tells checkpoints apart, whatever name or folder they were loaded by. */
+  fingerprint: string;
+}
 
 export interface Pair {
   first: string;
@@ -88,6 +103,7 @@ export async function loadClassifier({ checkpoint, graph }: { checkpoint: string
 
   async function classify(pair: Pair): Promise<Outputs | null> {
     const [first, second] = [tokenizer.encode(pair.first), tokenizer.encode(pair.second)];
+    if (second.length === 0 && family === 'deberta') second.push(...tokenizer.encode('.'));
     const room = maxTokens - 3;
     if (first.length + second.length > room && !pair.truncate) return null;
     while (first.length + second.length > room) (first.length > second.length ? first : second).pop();
@@ -97,11 +113,14 @@ export async function loadClassifier({ checkpoint, graph }: { checkpoint: string
       embeddings: embed(ids, secondStart),
       ...(family === 'deberta' && {
         ...relativePositions(ids.length, config),
+        shares: sharesOf(second),
         second: new ort.Tensor(BigInt64Array.of(BigInt(secondStart))),
       }),
     });
     return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data])) as Outputs;
   }
 
-  return { labels: config.labels, tokenizer, classify };
+  const fingerprint = createHash('sha256').update(weights.read('classifier.weight')).digest('hex').slice(0, 16);
+  const info: ModelInfo = { family, labels: config.labels, fingerprint };
+  return { info, tokenizer, classify };
 }

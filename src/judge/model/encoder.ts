@@ -24,35 +24,36 @@ export class Encoder {
       graph.input('window', INT64);
       graph.input('byQuery', INT32);
       graph.input('byKey', INT32);
-      graph.input('second', INT64);
     }
     let states = this.#normalise(graph.input('embeddings', FLOAT), `${config.family}.embeddings.LayerNorm`);
-    const alignments: string[] = [];
+    const inputs: string[] = [];
     for (let layer = 0; layer < config.layers; layer++) {
-      if (isDeberta && layer % 3 === 0) alignments.push(this.#alignment(states));
-      if (isDeberta && layer === 8)
-        graph.output('mid', graph.op('Slice', [states, 'second', graph.integers(-1), graph.integers(0)]));
-      if (isDeberta && layer === 11)
-        graph.output('late', graph.op('Slice', [states, 'second', graph.integers(-1), graph.integers(0)]));
+      inputs.push(states);
       states = await this.#layer(states, `${config.family}.encoder.layer.${layer}`, layer === config.layers - 1);
       onLayer(layer + 1);
     }
     const pooler = exactDense(graph, states, [this.#linear(isDeberta ? 'pooler.dense' : 'bert.pooler.dense')]);
     const pooled = graph.op(isDeberta ? 'com.microsoft.Gelu' : 'Tanh', pooler);
     graph.output('logits', exactDense(graph, pooled, [this.#linear('classifier')])[0] as string);
-    if (isDeberta) {
-      graph.output('first', states);
-      graph.output('alignment', graph.op('Concat', alignments, { axis: 1 }));
-    }
+    if (isDeberta) this.#describeSecondText(inputs);
   }
 
-  /** For each token of the second text, the cosine of its nearest token in the first. */
-  #alignment(states: string): string {
+  /** Outputs what the layers hold about the second text's tokens, which shows gaps in support that the logits miss. */
+  #describeSecondText(inputs: string[]): void {
     const { graph } = this;
-    const unit = graph.op('LpNormalization', [states], { axis: 1 });
-    const first = graph.op('Slice', [unit, graph.integers(0), 'second', graph.integers(0)]);
-    const second = graph.op('Slice', [unit, 'second', graph.integers(-1), graph.integers(0)]);
-    return graph.op('ReduceMax', [graph.op('Gemm', [second, first], { transB: 1 })], { axes: [1] });
+    const start = graph.input('second', INT64);
+    const secondOf = (states: string) => graph.op('Slice', [states, start, graph.integers(-1), graph.integers(0)]);
+    graph.output('summary', graph.op('ReduceMean', [secondOf(inputs.at(-1) as string)], { axes: [0] }));
+    // For each token, the cosine of its nearest token in the first text: as bare words, and deep in the model.
+    const nearest = [0, Math.floor(inputs.length * 0.75)].map((layer) => {
+      const unit = graph.op('LpNormalization', [inputs[layer] as string], { axis: 1 });
+      const first = graph.op('Slice', [unit, graph.integers(0), start, graph.integers(0)]);
+      return graph.op('ReduceMax', [graph.op('Gemm', [secondOf(unit), first], { transB: 1 })], { axes: [1] });
+    });
+    graph.output(
+      'alignment',
+      graph.op('MatMul', [graph.input('shares', FLOAT), graph.op('Concat', nearest, { axis: 1 })]),
+    );
   }
 
   async #layer(input: string, name: string, isLast: boolean): Promise<string> {

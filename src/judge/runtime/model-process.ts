@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { createRequire } from 'node:module';
 import type { Progress } from '../model/checkpoints.js';
-import type { Outputs, Pair } from '../model/classifier.js';
+import type { ModelInfo, Outputs, Pair } from '../model/classifier.js';
 import type { Precision } from '../model/prepare.js';
 import type { WorkerMessage } from './worker.js';
 
@@ -10,8 +10,7 @@ import type { WorkerMessage } from './worker.js';
  * the caller's, and it keeps the caller alive only while an answer is awaited.
  */
 export class ModelProcess {
-  /** Resolves to the model's labels. */
-  readonly ready: Promise<string[]>;
+  readonly ready: Promise<ModelInfo>;
   /** Resolves when the process has ended, for whatever reason. */
   readonly ended: Promise<void>;
   readonly #child: ChildProcess;
@@ -36,7 +35,7 @@ export class ModelProcess {
       this.#child.on('error', end);
       this.#child.on('exit', (code, signal) => end(new Error(`its process ended with ${signal ?? `status ${code}`}`)));
     });
-    this.ready = this.#next<'ready'>().then(({ labels }) => labels);
+    this.ready = this.#next<'ready'>().then(({ info }) => info);
   }
 
   async classify(pair: Pair): Promise<Outputs | null> {

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { CitewireError, type ErrorCode, messageOf } from '../../contract/errors.js';
+import type { Work } from '../../verify/support/types.js';
 import type { Progress } from '../model/checkpoints.js';
-import type { Outputs, Pair } from '../model/classifier.js';
+import type { ModelInfo, Outputs, Pair } from '../model/classifier.js';
 import type { Precision } from '../model/prepare.js';
 import { FairQueue } from './fair-queue.js';
 import { ModelProcess } from './model-process.js';
@@ -13,27 +14,18 @@ export interface PoolOptions {
   workers?: number;
   /** `int8` by default. `fp32` is slower and needs more memory. */
   precision?: Precision;
-  /** The most pairs that one caller may have waiting; all callers together may have four times as many. */
-  maxQueue?: number;
 }
 
-interface Job {
-  pair: Pair;
-  resolve(outputs: Outputs | null): void;
-  reject(error: unknown): void;
-}
-
-const DEFAULT_MAX_QUEUE = 10_000;
 /** Another process is worth its start-up once work has been waiting for this long without a pause. */
 const GROW_AFTER_MS = 600;
 
 /** Runs pairs through a model off the event loop. Processes start on first need, and again after a crash. */
 export class ModelPool {
-  readonly #queue = new FairQueue<Job>();
+  readonly #queue = new FairQueue<Pair, Outputs | null>();
   readonly #all = new Set<ModelProcess>();
   readonly #idle = new Set<ModelProcess>();
   readonly #workers: number;
-  #labels?: Promise<string[]>;
+  #info?: Promise<ModelInfo>;
   #backlogSince?: number;
   #mayGrow = true;
   #closed = false;
@@ -49,36 +41,23 @@ export class ModelPool {
     }
   }
 
-  /** Loads the model, and resolves to its labels. */
-  async warm(): Promise<string[]> {
+  /** Loads the model. */
+  async warm(): Promise<ModelInfo> {
     if (this.#closed) throw this.#error('it was closed');
-    if (this.#all.size === 0) this.#labels = this.#start();
-    return this.#labels as Promise<string[]>;
+    if (this.#all.size === 0) this.#info = this.#start();
+    return this.#info as Promise<ModelInfo>;
   }
 
   /** Resolves to null for a pair that is too long for the model. */
-  async classify(pair: Pair, { signal, caller = '' }: { signal?: AbortSignal; caller?: string } = {}) {
-    signal?.throwIfAborted();
-    const { maxQueue = DEFAULT_MAX_QUEUE } = this.options;
-    if (this.#queue.sizeOf(caller) >= maxQueue || this.#queue.size >= 4 * maxQueue) {
-      throw new CitewireError('overloaded', `${this.#queue.size} passages are waiting for the model. Try again later.`);
-    }
-    let abort = () => {};
-    return new Promise<Outputs | null>((resolve, reject) => {
-      const job = { pair, resolve, reject };
-      abort = () => {
-        this.#queue.remove(caller, job);
-        reject(signal?.reason);
-      };
-      signal?.addEventListener('abort', abort);
-      this.#queue.add(caller, job);
-      this.#dispatch();
-    }).finally(() => signal?.removeEventListener('abort', abort));
+  classify(pair: Pair, work?: Work): Promise<Outputs | null> {
+    const outputs = this.#queue.submit(pair, work);
+    this.#dispatch();
+    return outputs;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    this.#rejectWaiting(this.#error('it was closed'));
+    this.#queue.rejectAll(this.#error('it was closed'));
     await Promise.all([...this.#all].map((worker) => worker.close()));
   }
 
@@ -88,7 +67,7 @@ export class ModelPool {
       if (!job) break;
       this.#idle.delete(worker);
       worker.hold(true);
-      worker.classify(job.pair).then(
+      worker.classify(job.input).then(
         (outputs) => {
           job.resolve(outputs);
           this.#release(worker);
@@ -101,7 +80,7 @@ export class ModelPool {
       );
     }
     if (this.#queue.size === 0) this.#backlogSince = undefined;
-    else if (this.#all.size === 0) this.warm().catch((error) => this.#rejectWaiting(error));
+    else if (this.#all.size === 0) this.warm().catch((error) => this.#queue.rejectAll(error));
     else if (this.#mayGrow && this.#all.size < this.#workers) this.#growUnderBacklog();
   }
 
@@ -112,21 +91,21 @@ export class ModelPool {
     this.#start().catch(() => {});
   }
 
-  async #start(): Promise<string[]> {
+  async #start(): Promise<ModelInfo> {
     const worker = new ModelProcess(this.model, this.options.precision ?? 'int8', this.options.onProgress);
     this.#all.add(worker);
     this.#mayGrow = false;
     this.#backlogSince = undefined;
     void worker.ended.then(() => this.#retire(worker));
     try {
-      const labels = await worker.ready;
+      const info = await worker.ready;
       this.#mayGrow = true;
       this.#release(worker);
-      return labels;
+      return info;
     } catch (cause) {
       this.#retire(worker);
       const error = this.#error(cause);
-      if (this.#all.size === 0) this.#rejectWaiting(error);
+      if (this.#all.size === 0) this.#queue.rejectAll(error);
       throw error;
     }
   }
@@ -141,10 +120,6 @@ export class ModelPool {
   #retire(worker: ModelProcess): void {
     this.#idle.delete(worker);
     if (this.#all.delete(worker)) void worker.close();
-  }
-
-  #rejectWaiting(error: unknown): void {
-    for (let job = this.#queue.take(); job; job = this.#queue.take()) job.reject(error);
   }
 
   #error(cause: unknown): CitewireError {

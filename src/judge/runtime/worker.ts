@@ -1,12 +1,12 @@
 // The process that holds a model. Its arguments are the model's name and the precision.
 import { messageOf } from '../../contract/errors.js';
 import type { Progress } from '../model/checkpoints.js';
-import { loadClassifier, type Outputs, type Pair } from '../model/classifier.js';
+import { loadClassifier, type ModelInfo, type Outputs, type Pair } from '../model/classifier.js';
 import { type Precision, prepare } from '../model/prepare.js';
 
 export type WorkerMessage =
   | { type: 'progress'; progress: Progress }
-  | { type: 'ready'; labels: string[] }
+  | { type: 'ready'; info: ModelInfo }
   | { type: 'result'; outputs: Outputs | null }
   | { type: 'failed'; message: string };
 
@@ -20,9 +20,9 @@ process.on('SIGINT', () => {});
 try {
   const [model, precision] = process.argv.slice(2) as [string, Precision];
   const folders = await prepare(model, precision, (progress) => send({ type: 'progress', progress }));
-  const { labels, classify } = await loadClassifier(folders);
+  const { info, classify } = await loadClassifier(folders);
   process.on('message', (pair: Pair) => classify(pair).then((outputs) => send({ type: 'result', outputs }), fail));
-  send({ type: 'ready', labels });
+  send({ type: 'ready', info });
 } catch (error) {
   fail(error);
 }

@@ -8,14 +8,17 @@ export interface Evidence {
   span?: Span;
 }
 
-export interface SupportRequest {
+/** Whose work something is, so that a busy judge can be fair, and how to call it off. */
+export interface Work {
+  signal?: AbortSignal;
+  caller?: string;
+}
+
+export interface SupportRequest extends Work {
   claim: string;
   evidence: Evidence[];
   /** The policy's lowest score for `verified`. Without it, the judge's own default holds. */
   minSupport?: number;
-  signal?: AbortSignal;
-  /** Whose work this is, so that a busy judge can be fair. */
-  caller?: string;
 }
 
 export interface SupportResult {

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256 } from '../../src/custody/digest.js';
+
+export const SETS = ['wice', 'gensearch', 'expertqa', 'vitaminc', 'fm2'];
+export const FOLDS = 5;
+
+export interface Row {
+  id: string;
+  set: string;
+  claim: string;
+  /** The whole page for WiCE, and the evidence alone for the rest. No title, quote or question is given. */
+  text: string;
+  supported: boolean;
+  originalLabel: string;
+  /** Rows about one page or question share a fold, so that no head has seen a near twin of a row that it is tested on. */
+  fold: number;
+}
+
+/** The rows of the five files in a folder. */
+export function loadRows(folder: string): Row[] {
+  return SETS.flatMap((set) =>
+    readFileSync(join(folder, `${set}.jsonl`), 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => {
+        const { id, claim, evidence, document, label, original_label, meta } = JSON.parse(line);
+        const group = sha256(String(meta.page ?? meta.question ?? meta.claim_title));
+        const fold = Number.parseInt(group.slice(0, 8), 16) % FOLDS;
+        return {
+          id,
+          set,
+          claim,
+          text: document ?? evidence,
+          supported: label === 'supported',
+          originalLabel: original_label,
+          fold,
+        };
+      }),
+  );
+}
+
+export const isRefutedOrIrrelevant = ({ originalLabel }: Row) =>
+  originalLabel === 'REFUTES' || originalLabel === 'not_supported';
+
+/** The input and the sources for `verify`, with a source of its own for each row. */
+export function asCitations(rows: Pick<Row, 'claim' | 'text'>[]) {
+  const urlOf = (text: string) => `https://source.example/${sha256(text).slice(0, 16)}`;
+  return {
+    claims: rows.map(({ claim, text }) => ({ claim, url: urlOf(text) })),
+    sources: [...new Set(rows.map(({ text }) => text))].map((text) => ({ url: urlOf(text), text })),
+  };
+}

@@ -1,0 +1,109 @@
+import { NEGATION, wordsIn } from '../words.js';
+import { agrees, areAlike, inUnitOf } from './agree.js';
+import { type Derivation, derive } from './arithmetic.js';
+import { figuresIn } from './read.js';
+import { type PlacedFigure, type StatedFigure, type Statement, statedFigures, withContext } from './stated.js';
+
+/** What became of one figure of a claim. With neither `source` nor `derivation`, it is unmatched. */
+export interface FigureMatch {
+  figure: PlacedFigure;
+  /** The figure of the source that bears it out. */
+  source?: StatedFigure;
+  derivation?: Derivation;
+  /** What the source has in its place. */
+  rival?: StatedFigure;
+  /** Whether the rival is plainly a figure of the same thing, and not only of the same kind. */
+  isReplaced?: boolean;
+  /** Where the source has this value, though for something else. */
+  elsewhere?: StatedFigure;
+}
+
+const isLimit = ({ bound }: PlacedFigure) => bound !== 'exact' && bound !== 'about';
+
+/** How strongly the words around two figures say that they are figures of the same thing. */
+function fit(claim: PlacedFigure, source: StatedFigure): number {
+  let sum = 0;
+  for (const [term, weight] of claim.context) sum += weight * (source.context.get(term) ?? 0);
+  const [claimed, stated] = [claim.quantities[0], source.quantities[0]];
+  if (!claimed || !stated || claim.periods.length > 0) return sum;
+  if (claimed.noun && claimed.noun === stated.noun) sum += 0.5;
+  if (!isLimit(claim)) return sum;
+  // A writer sets a limit close to the figure that it describes.
+  const ratio = Math.abs((inUnitOf(claimed, stated) ?? 0) / claimed.value) || 0;
+  return sum + 2 * Math.min(ratio, 1 / ratio) ** 4;
+}
+
+function bestFit(figure: PlacedFigure, candidates: StatedFigure[]): StatedFigure | undefined {
+  let best: StatedFigure | undefined;
+  for (const candidate of candidates) if (!best || fit(figure, candidate) > fit(figure, best)) best = candidate;
+  return best;
+}
+
+/** In prose, a rival must fit this much better than a figure of the right value, since nearness is a rough guide. */
+const PROSE_MARGIN = 0.7;
+/** A rival that fits this well is the source's own word on the matter. */
+const SAME_PLACE = 0.9;
+
+function displaces(figure: PlacedFigure, rival: StatedFigure, source: StatedFigure): boolean {
+  const [theirs, ours] = [fit(figure, rival), fit(figure, source)];
+  if (rival.header !== undefined && source.header !== undefined) return theirs > ours + 0.1;
+  // Some figure or other meets almost any limit, so the one that fits best must.
+  if (isLimit(figure) && figure.periods.length === 0) return theirs > ours;
+  return !rival.weak && rival.statement === source.statement && theirs > 1.5 * ours + PROSE_MARGIN;
+}
+
+/** "Did not sell more than 500" turns the limit around. Only the same wording is taken for it. */
+function isNegatedLimit(claim: string, figure: PlacedFigure): boolean {
+  const clause = claim
+    .slice(Math.max(0, figure.start - 60), figure.start)
+    .split(/[,;]| (?:and|but) /)
+    .at(-1) as string;
+  return isLimit(figure) && NEGATION.test(clause);
+}
+
+/** Matches each figure of a claim with the evidence, by value and by what it is a figure of. */
+export function matchFigures(claim: string, evidence: Statement[]): FigureMatch[] {
+  const words = wordsIn(claim);
+  const figures = figuresIn(claim).map((figure) => withContext(figure, words));
+  if (figures.length === 0) return [];
+  const stated = statedFigures(evidence);
+  const sources = figures.map((figure) => {
+    const wanted = isNegatedLimit(claim, figure) ? { ...figure, bound: 'exact' as const } : figure;
+    const agreeing = stated.filter((source) => agrees(wanted, source));
+    return bestFit(figure, agreeing);
+  });
+  return figures.flatMap((figure, index): FigureMatch[] => {
+    const source = sources[index];
+    const isTaken = (rival: StatedFigure) =>
+      figures.some(
+        (other, at) =>
+          at !== index &&
+          sources[at]?.start === rival.start &&
+          sources[at]?.statement === rival.statement &&
+          fit(other, rival) >= fit(figure, rival) - (source && rival.header === undefined ? 0.5 : 0),
+      );
+    const rival = bestFit(
+      figure,
+      stated.filter(
+        (other) =>
+          areAlike(figure, other) &&
+          !agrees(figure, other) &&
+          !isTaken(other) &&
+          !(other.weak && !figure.weak && fit(figure, other) < SAME_PLACE),
+      ),
+    );
+    if (source && !(rival && displaces(figure, rival, source))) return [{ figure, source }];
+    const isReplaced = rival !== undefined && (figure.code !== undefined || fit(figure, rival) >= SAME_PLACE);
+    if (figure.weak && !isReplaced) return [];
+    const derivation = derive(
+      claim,
+      figure,
+      stated.toSorted((a, b) => fit(figure, b) - fit(figure, a)),
+    );
+    // A source that gives the figure itself is not overruled by arithmetic on other figures.
+    const stands = derivation && (!isReplaced || derivation.operands.includes(rival));
+    return [stands ? { figure, derivation } : { figure, rival, isReplaced, elsewhere: source }];
+  });
+}
+
+export const isUnmatched = ({ source, derivation }: FigureMatch): boolean => !source && !derivation;
