@@ -10,7 +10,7 @@ const mayImport = {
   verify: ['contract', 'text', 'custody'],
   net: [],
   sources: [...core, 'net'],
-  formats: [...core, 'net'],
+  formats: [...core, 'net', 'report'],
   judge: [...core, 'net'],
   report: [...core, 'net'],
   mcp: [...core, 'sources', 'net'],

@@ -39,6 +39,8 @@ export interface Capture {
   /** Other addresses of the same text: a redirect's target, the canonical URL of a saved page. */
   aliases?: string[];
   media_type?: string;
+  /** Fetched from a public address with no credentials, so the whole text may travel with a claim. */
+  public?: boolean;
   /** Sorted by start. Regions of different kinds may overlap. */
   regions?: Region[];
   /** The tool call that returned it. This stays with the operator and never travels in a message. */

@@ -1,4 +1,5 @@
 import type { CaptureInit } from './capture.js';
+import type { Parcel } from './parcel.js';
 import type { Location, Observation, Skipped } from './report.js';
 import type { SourceType } from './source-type.js';
 
@@ -8,6 +9,8 @@ export interface Citation {
   url: string;
   /** Words said to stand verbatim in the source. Without them, the judge looks for the passage. */
   quote?: string;
+  /** The same quote was given to several of the claim's sources, and need stand in only one. */
+  shared?: boolean;
   title?: string;
   publisher?: string;
   publication_date?: string | null;
@@ -47,4 +50,10 @@ export interface Submission {
   /** Source text that came inside the input. It proves nothing unless the operator vouches for it. */
   carried?: CaptureInit[];
   skipped?: Skipped[];
+}
+
+/** A submission, with the parcels that it came in. */
+export interface Delivery extends Submission {
+  /** The A2A messages and tasks in the input that carry receipts or captures. */
+  parcels?: Parcel[];
 }

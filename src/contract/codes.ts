@@ -26,6 +26,7 @@ export const DEFAULT_EFFECTS = {
   never_retrieved: 'unverified',
   capture_incomplete: 'unverified',
   capture_untrusted: 'unverified',
+  quote_unconfirmed: 'unverified',
   quote_elided: 'unverified',
   source_may_have_changed: 'unverified',
   model_generated_only: 'unverified',

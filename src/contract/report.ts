@@ -20,6 +20,9 @@ export interface Observation {
   source?: number;
   /** The field that it is about, such as `sources[0].retrieved_at`. */
   path?: string;
+  /** For a finding of the chain of custody: the name of the hop that it is about, and its id among `custody.hops`. */
+  hop?: string;
+  hop_id?: string;
 }
 
 export interface Finding extends Observation, Pick<Location, 'file' | 'line'> {
@@ -72,6 +75,10 @@ export interface ClaimReport {
   findings: Finding[];
   /** The id of the envelope that made the claim. */
   envelope?: string;
+  /** The claim is a sentence of the answer text that no envelope makes word for word. These follow the envelopes. */
+  in_answer?: true;
+  /** A reviewer accepted the failure. The verdict stands, and the claim does not fail the run. */
+  exception?: { reason: string; by?: string };
   location?: Location;
 }
 
@@ -81,11 +88,32 @@ export interface Skipped extends Location {
   reason: string;
 }
 
-export type Summary = Record<'claims' | Verdict | 'flagged', number>;
+export type Summary = Record<'claims' | Verdict | 'flagged', number> & { excepted?: number };
+
+/** One agent that a report's claims passed through. */
+export interface CustodyHop {
+  /** For a signed hop, the id of its receipt. */
+  id: string;
+  /** The name that it gives itself. Only `key` says who it is. */
+  agent: string;
+  signed: boolean;
+  /** Whether the operator trusts its key. */
+  trusted: boolean;
+  key?: string;
+  signed_at?: string;
+  /** The ids of the hops that it received from. */
+  parents: string[];
+  /** What it did wrong. The findings with its `hop_id` tell more. */
+  faults: FindingCode[];
+  /** The envelopes that it left out or reworded, and said so. */
+  declared?: { action: 'unused' | 'revised'; envelope: string; as?: string }[];
+}
 
 export interface Report {
   summary: Summary;
   /** One entry for each input claim, in input order, malformed ones too. */
   claims: ClaimReport[];
   skipped?: Skipped[];
+  /** Each hop stands after its parents. */
+  custody?: { hops: CustodyHop[] };
 }

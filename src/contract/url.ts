@@ -22,3 +22,10 @@ export function sourceKey(url: string): string {
 export function hostOf(url: string): string | undefined {
   return URL.parse(url)?.hostname.replace(/^www\./, '') || undefined;
 }
+
+/** The last segment of a URL's path, which stands in for a missing title. */
+export function fileNameOf(url: string): string {
+  const name = URL.parse(url)?.pathname.split('/').findLast(Boolean);
+  // A query string's decoder reads a stray % without throwing.
+  return (name && new URLSearchParams(`n=${name.replace(/[+&]/g, encodeURIComponent)}`).get('n')?.trim()) || url;
+}

@@ -1,0 +1,20 @@
+import { CONTRACT_VERSION, type Envelope, envelopeSchema } from './envelope.js';
+import { describe, type Problem, problemsOf } from './problems.js';
+import { isRecord } from './recognise.js';
+
+export type Validation =
+  | { ok: true; envelope: Envelope }
+  | { ok: false; code: 'invalid_envelope' | 'unsupported_version'; problems: Problem[] };
+
+/** Checks a value against the schema of its contract version. A valid envelope comes back as the same object. */
+export function validateEnvelope(value: unknown): Validation {
+  const version = isRecord(value) ? value.citation_contract_version : undefined;
+  if (typeof version === 'string' && version !== CONTRACT_VERSION) {
+    const message = `citation_contract_version is ${describe(version)}: this receiver knows "${CONTRACT_VERSION}".`;
+    return { ok: false, code: 'unsupported_version', problems: [{ path: 'citation_contract_version', message }] };
+  }
+  // Keeping the input of each issue is slow, so only a failure is parsed that way.
+  const error = envelopeSchema.safeParse(value).error && envelopeSchema.safeParse(value, { reportInput: true }).error;
+  if (error) return { ok: false, code: 'invalid_envelope', problems: problemsOf(error, 'The envelope') };
+  return { ok: true, envelope: value as Envelope };
+}
