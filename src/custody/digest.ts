@@ -1,18 +1,29 @@
-import { sha256 as hash } from '@noble/hashes/sha2';
+import { sha256 as portableHash } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import canonicalize from 'canonicalize';
 import type { Capture, CaptureInit } from '../contract/capture.js';
 
-const utf8 = new TextEncoder();
+// Node's hash is ten times as fast. A browser's is asynchronous only, so it gets the portable one.
+const nativeHash = globalThis.process?.getBuiltinModule?.('node:crypto').hash;
 
 /** Hex SHA-256 of a text in UTF-8. */
 export function sha256(text: string): string {
-  return bytesToHex(hash(utf8.encode(text)));
+  return nativeHash ? nativeHash('sha256', text) : bytesToHex(portableHash(text));
 }
 
-/** The SHA-256 of the envelope's RFC 8785 form, unknown fields included. */
+/** The RFC 8785 form of a JSON value. */
+export function canonical(value: unknown): string {
+  return canonicalize(value) as string;
+}
+
+/** The SHA-256 of a JSON value's RFC 8785 form. */
+export function digestOf(value: unknown): string {
+  return sha256(canonical(value));
+}
+
+/** An envelope's id: its digest, unknown fields included. */
 export function envelopeId(envelope: object): string {
-  return sha256(canonicalize(envelope) as string);
+  return digestOf(envelope);
 }
 
 /** Completes a capture. By default it is whole, retrieved now, and states no metadata. */

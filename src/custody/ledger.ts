@@ -1,0 +1,133 @@
+import { CitewireError } from '../contract/errors.js';
+import type { Parcel } from '../contract/parcel.js';
+import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
+import { type CapturePart, captureDigest, capturePartSchema, openVoucher } from './capture-part.js';
+import { Chain } from './chain.js';
+import { sha256 } from './digest.js';
+import { type Fingerprint, fingerprintOf, idOf } from './fingerprint.js';
+import { openReceipt, parentsFirst, parentsOf, type Receipt, type ReceiptInput } from './receipt.js';
+import type { Trust } from './signature.js';
+
+/** Far above any real chain, and low enough that checking the signatures cannot tie a receiver up. */
+export const MAX_RECEIPTS = 1000;
+
+type Broken = NonNullable<ReceiptInput['broken']>[number];
+
+/** Everything that one hop has received: envelopes, captures, and the receipts of those who had them before. */
+export class Ledger {
+  readonly inputs: ReceiptInput[] = [];
+  readonly receipts = new Map<string, Receipt>();
+  /** By id, in order of arrival. */
+  readonly envelopes = new Map<string, Record<string, unknown>>();
+  /** By the digest of their records. */
+  readonly captures = new Map<string, CapturePart>();
+  readonly fingerprints = new Map<string, Fingerprint>();
+  private readonly vouched = new Set<string>();
+
+  constructor(private readonly trust: Trust) {}
+
+  async receive(parcel: Parcel, { from, inReplyTo }: { from?: string; inReplyTo?: string } = {}): Promise<void> {
+    const ours = parcel.data.filter(isCitewireData);
+    const broken = new Set<Broken>();
+    const carried = await this.openReceipts(
+      ours.filter(({ citewire }) => citewire === 'receipt'),
+      broken,
+    );
+    for (const part of ours) if (part.citewire === 'capture' && !(await this.addCapture(part))) broken.add('capture');
+
+    const named = new Set(carried.flatMap(parentsOf));
+    const heads = carried.filter(({ id }) => !named.has(id));
+    const parents = heads.map(({ id }) => id);
+    if (inReplyTo && !named.has(inReplyTo) && !parents.includes(inReplyTo)) parents.push(inReplyTo);
+
+    const body = parents.length === 1 ? heads[0]?.body : undefined;
+    const addressed = body?.message_id
+      ? body.message_id === parcel.messageId
+      : body?.task_id && body.task_id === parcel.taskId;
+    if (addressed && body?.answer !== sha256(parcel.text)) broken.add('answer');
+
+    const input: ReceiptInput = {
+      parents,
+      envelopes: parcel.data.filter(looksLikeEnvelope).flatMap((each) => this.admit(each) ?? []),
+    };
+    const missing = [...named].filter((id) => !this.receipts.has(id));
+    if (!addressed) input.relay = from ?? '';
+    if (broken.size > 0) input.broken = [...broken];
+    if (missing.length > 0) input.missing = missing;
+    this.inputs.push(input);
+  }
+
+  /** Notes an envelope's fingerprint, and returns its id. */
+  identify(envelope: Record<string, unknown>): string | undefined {
+    const id = idOf(envelope);
+    if (id && !this.fingerprints.has(id)) this.fingerprints.set(id, fingerprintOf(envelope));
+    return id;
+  }
+
+  addReceipt(receipt: Receipt): void {
+    this.receipts.set(receipt.id, receipt);
+    if (this.trust(receipt.key, receipt.body.signed_at))
+      for (const digest of receipt.body.captures) this.vouched.add(digest);
+  }
+
+  /** Whether a key that the operator trusts signed a capture. */
+  isVouched(digest: string): boolean {
+    return this.vouched.has(digest);
+  }
+
+  /** The receipts that lead up to this hop, each after its parents. A hand-off that got no answer is not among them. */
+  ancestry(): Receipt[] {
+    const ids = new Set(this.inputs.flatMap(({ parents }) => parents));
+    const receipts: Receipt[] = [];
+    for (const id of ids) {
+      const receipt = this.receipts.get(id);
+      if (receipt) receipts.push(receipt);
+      for (const parent of receipt ? parentsOf(receipt) : []) ids.add(parent);
+    }
+    return parentsFirst(receipts);
+  }
+
+  /** The chain so far, and the hops that this one follows. */
+  trace(): { chain: Chain; parents: string[] } {
+    const receipts = this.ancestry();
+    const signed = receipts.flatMap(({ body }) => Object.entries(body.fingerprints));
+    const chain = new Chain(new Map([...signed, ...this.fingerprints]), this.trust);
+    for (const receipt of receipts) chain.addReceipt(receipt);
+    return { chain, parents: [...new Set(this.inputs.flatMap((input) => chain.addInput(input)))] };
+  }
+
+  private admit(envelope: Record<string, unknown>): string | undefined {
+    const id = this.identify(envelope);
+    if (id) this.envelopes.set(id, envelope);
+    return id;
+  }
+
+  private async openReceipts(parts: Record<string, unknown>[], broken: Set<Broken>): Promise<Receipt[]> {
+    const signatures = [...new Set(parts.map(({ jws }) => jws))];
+    if (signatures.length > MAX_RECEIPTS) {
+      throw new CitewireError(
+        'limit_exceeded',
+        `The chain has ${signatures.length} receipts. The limit is ${MAX_RECEIPTS}.`,
+      );
+    }
+    const opened = await Promise.all(signatures.map(openReceipt));
+    if (opened.includes(undefined)) broken.add('receipt');
+    const receipts = opened.filter((receipt) => receipt !== undefined);
+    for (const receipt of receipts) this.addReceipt(receipt);
+    return receipts;
+  }
+
+  /** False if the capture is not what was signed. One that nobody signed is kept, and proves nothing. */
+  private async addCapture(value: unknown): Promise<boolean> {
+    const part = capturePartSchema.safeParse(value).data;
+    if (!part || (part.text !== undefined && sha256(part.text) !== part.capture.sha256)) return false;
+    const digest = captureDigest(part);
+    if (part.voucher !== undefined) {
+      const voucher = await openVoucher(part.voucher, digest);
+      if (!voucher) return false;
+      if (this.trust(voucher.key, voucher.signedAt)) this.vouched.add(digest);
+    }
+    this.captures.set(digest, { ...this.captures.get(digest), ...part });
+    return true;
+  }
+}
