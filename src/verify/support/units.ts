@@ -28,9 +28,7 @@ export function regionsOf(source: Text): Region[] {
   const given = source.regions ?? [];
   const regions =
     structures.get(source) ??
-    (given.some(({ kind }) => kind === 'heading' || kind === 'table_row')
-      ? given
-      : [...given]);
+    (given.some(({ kind }) => kind === 'heading' || kind === 'table_row') ? given : [...given]);
   structures.set(source, regions);
   return regions;
 }

@@ -1,0 +1,22 @@
+// Everything here does no I/O, and runs in a browser too.
+export type { Capture, CaptureInit, Region, Span } from '../contract/capture.js';
+export type { Citation, Claim, OfferedEnvelope, Submission } from '../contract/claim.js';
+export { DEFAULT_EFFECTS, type Effect, FINDING_CODES, type FindingCode } from '../contract/codes.js';
+export { CONTRACT_VERSION, type Envelope, type EnvelopeSource, envelopeJsonSchema } from '../contract/envelope.js';
+export { CitewireError, type ErrorCode } from '../contract/errors.js';
+export type { AnswerOptions, Emission, Hop, ReceiveOptions, SendOptions } from '../contract/hop.js';
+export type { Parcel } from '../contract/parcel.js';
+export type { Problem } from '../contract/problems.js';
+export { EXTENSION_URI, isCitationRequest, looksLikeEnvelope } from '../contract/recognise.js';
+export type * from '../contract/report.js';
+export { SOURCE_TYPES, type SourceType } from '../contract/source-type.js';
+export { mergeReports, type PassOptions, passes } from '../contract/summary.js';
+export { type Validation, validateEnvelope } from '../contract/validate.js';
+export { createCapture, envelopeId } from '../custody/digest.js';
+export { findQuote, locateQuote, plainText, type QuoteLocation, splitSentences } from '../text/index.js';
+export type { CitationRequest } from '../verify/citation-request.js';
+export { type CitedPassage, type CiteOptions, cite } from '../verify/cite.js';
+export { createPolicy, type Policy, type PolicyInit } from '../verify/policy.js';
+export type { SourceLookup, SourceResolver } from '../verify/source-resolver.js';
+export type { Evidence, Judge, SupportRequest, SupportResult } from '../verify/support/types.js';
+export { type Checked, type CheckOptions, checkSubmission } from '../verify/verifier.js';

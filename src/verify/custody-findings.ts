@@ -1,0 +1,61 @@
+import { DEFAULT_EFFECTS, type FindingCode } from '../contract/codes.js';
+import type { ClaimReport, Observation, Report } from '../contract/report.js';
+import { summarise } from '../contract/summary.js';
+import type { Chain, HopFault } from '../custody/chain.js';
+import { shortDigest } from '../custody/fingerprint.js';
+import type { ReceiptInput } from '../custody/receipt.js';
+import { append } from './multimap.js';
+import type { Policy } from './policy.js';
+import { withObservations } from './verdict.js';
+
+export const isFlag = (code: string): code is FindingCode => DEFAULT_EFFECTS[code as FindingCode] === 'flagged';
+
+function observationOf({ code, deed, hop }: HopFault): Observation {
+  const name = hop.agent.replace(/^an (?=unsigned )/, 'An ');
+  return { code, message: `${name} ${deed}.`, hop: hop.agent, hop_id: hop.id };
+}
+
+/** A report with what its chain of custody shows: each fault on the claim that it touched, and the flags of earlier hops. */
+export function withCustody(report: Report, chain: Chain, inputs: ReceiptInput[], policy: Policy): Report {
+  if (chain.hops.size === 0) return report;
+  const claims = [...report.claims];
+  const byEnvelope = new Map<string, number[]>();
+  const byWords = new Map<string, number[]>();
+  for (const [at, { envelope, claim }] of chain.faults.length > 0 ? claims.entries() : []) {
+    if (envelope) append(byEnvelope, envelope, at);
+    else append(byWords, shortDigest(claim), at);
+  }
+
+  const seen = new Map<number, Observation[]>();
+  for (const fault of chain.faults) {
+    const heirs = chain.heirsOf(fault.envelope);
+    let places = heirs.flatMap((id) => byEnvelope.get(id) ?? []);
+    // A claim that lost its envelope may live on as a bare sentence.
+    if (places.length === 0) places = heirs.flatMap((id) => byWords.get(chain.fingerprints.get(id)?.claim ?? '') ?? []);
+    if (places.length === 0 && fault.code === 'claim_dropped') {
+      // Receipts hold no content, so all that is left of the claim is its id.
+      const lost: ClaimReport = {
+        claim: '',
+        verdict: 'unverified',
+        flagged: false,
+        support: null,
+        sources: [],
+        findings: [],
+      };
+      places = [claims.push({ ...lost, envelope: fault.envelope }) - 1];
+      byEnvelope.set(fault.envelope, places);
+    }
+    for (const at of places) append(seen, at, observationOf(fault));
+  }
+
+  const raised = chain.flagsOn(inputs);
+  for (const [at, entry] of claims.entries()) {
+    for (const [code, agent] of raised.get(entry.envelope ?? '') ?? []) {
+      if (!isFlag(code) || entry.findings.some((finding) => finding.code === code)) continue;
+      append(seen, at, { code, message: `${agent} flagged the claim so.`, hop: agent });
+    }
+    const observations = seen.get(at);
+    if (observations) claims[at] = withObservations(entry, observations, policy);
+  }
+  return { ...report, summary: summarise(claims), claims, custody: { hops: [...chain.hops.values()] } };
+}

@@ -1,0 +1,82 @@
+import pLimit from 'p-limit';
+import type { Capture, CaptureInit } from '../contract/capture.js';
+import type { Citation } from '../contract/claim.js';
+import { sourceKey } from '../contract/url.js';
+import { createCapture } from '../custody/digest.js';
+import { findQuote } from '../text/quote.js';
+import type { Lookup } from './consult.js';
+import { append } from './multimap.js';
+import type { SourceResolver } from './source-resolver.js';
+
+/** Sources that are read at once. A resolver has its own, lower limit for each host. */
+const CONCURRENT_SOURCES = 32;
+
+export interface LookupOptions {
+  resolver: SourceResolver;
+  /** Captures that count without the resolver: a hop's own, and those that a trusted key signed. */
+  vouched?: Capture[];
+  /** Source text that came inside the input. */
+  carried?: CaptureInit[];
+  /** The operator vouches for the carried text. */
+  trustCarried?: boolean;
+  signal?: AbortSignal;
+}
+
+function groupBySource(captures: Capture[]): Map<string, Capture[]> {
+  const groups = new Map<string, Capture[]>();
+  for (const capture of captures) {
+    for (const key of new Set([capture.url, ...(capture.aliases ?? [])].map(sourceKey))) append(groups, key, capture);
+  }
+  return groups;
+}
+
+/** Whether captures can answer for these citations, so that the source need not be fetched. */
+function suffice(captures: Capture[], citations: Citation[]): boolean {
+  if (captures.some(({ complete }) => complete)) return true;
+  // Passages mostly come in the order of their claims, so each search starts where the last one ended.
+  let at = 0;
+  return citations.every(({ quote }) => {
+    for (let tried = 0; quote && tried < captures.length; tried++, at = (at + 1) % captures.length) {
+      if (findQuote(captures[at] as Capture, quote)) return true;
+    }
+    return false;
+  });
+}
+
+/** Looks up each cited source once. The result is keyed by the URL as cited. */
+export async function lookUpAll(citations: Iterable<Citation>, options: LookupOptions): Promise<Map<string, Lookup>> {
+  const { resolver, signal, trustCarried, vouched = [] } = options;
+  const carried = (options.carried ?? []).map(createCapture);
+  const trusted = groupBySource(trustCarried ? [...vouched, ...carried] : vouched);
+  const untrusted = groupBySource(trustCarried ? [] : carried);
+
+  const keys = new Map<string, string>();
+  const bySource = new Map<string, Citation[]>();
+  for (const citation of citations) {
+    const key = keys.get(citation.url) ?? sourceKey(citation.url);
+    keys.set(citation.url, key);
+    append(bySource, key, citation);
+  }
+
+  const lookUp = async (key: string, citing: Citation[]): Promise<Lookup> => {
+    signal?.throwIfAborted();
+    const captures = trusted.get(key);
+    const lookup = await resolver.resolve(citing[0] as Citation, {
+      signal,
+      noFetch: captures && suffice(captures, citing),
+    });
+    if (!captures) {
+      return lookup.status === 'unavailable' && untrusted.has(key)
+        ? { status: 'untrusted', reason: lookup.reason }
+        : lookup;
+    }
+    if (lookup.status !== 'found') return { status: 'found', captures, live: false };
+    return { ...lookup, captures: [...new Set([...lookup.captures, ...captures])] };
+  };
+
+  const limit = pLimit(CONCURRENT_SOURCES);
+  const found = new Map(
+    await Promise.all([...bySource].map(async ([key, citing]) => [key, await limit(lookUp, key, citing)] as const)),
+  );
+  return new Map(Array.from(keys, ([url, key]) => [url, found.get(key) as Lookup]));
+}
