@@ -1,0 +1,140 @@
+import { type Artifact, type Part, type TaskArtifactUpdateEvent, TaskState, type TaskStatus } from '@a2a-js/sdk';
+import type { AgentExecutionEvent, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
+import type { Emission, Hop } from '../contract/hop.js';
+import { EXTENSION_URI, isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
+import { ArtifactCollector } from './collector.js';
+import { contentOf, dataOf, dataPart, textOf, textPart } from './parts.js';
+import { rejection } from './rejection.js';
+
+/** Only the wrapper speaks for citewire: a report that the agent copied or made up must not pass for its own. */
+const withoutOurs = <T extends { parts: Part[] }>(holder: T): T => ({
+  ...holder,
+  parts: holder.parts.filter((part) => !dataOf([part]).some(isCitewireData)),
+});
+
+const completes = (status: TaskStatus | undefined) => status?.state === TaskState.TASK_STATE_COMPLETED;
+
+/** `parts` with their text replaced by the end of the marked answer, and then what the hop attaches. */
+function finished(parts: Part[], text: string, emission: Emission, written: number): Part[] {
+  const model = parts.find(({ content }) => content?.$case === 'text') ?? textPart('');
+  return [
+    ...(text ? [{ ...model, content: textPart(text).content }] : []),
+    ...parts.filter(({ content }) => content?.$case !== 'text'),
+    ...emission.data.slice(written).map(dataPart),
+  ];
+}
+
+const extended = (extensions: string[] = []) => [...new Set([...extensions, EXTENSION_URI])];
+
+/**
+ * Stands between an executor and its bus. Chunks pass at once. The last chunk of the answer, and the event that
+ * completes the task, wait until the answer is checked, so that nobody sees it end without its envelopes and verdicts.
+ */
+export class Outgoing {
+  /** Settles once the answer has gone out. Undefined until the executor completes it. */
+  done: Promise<Emission> | undefined;
+  private readonly collector: ArtifactCollector;
+  private lastChunk: TaskArtifactUpdateEvent | undefined;
+
+  constructor(
+    private readonly hop: Hop,
+    private readonly request: RequestContext,
+    private readonly bus: ExecutionEventBus,
+    private readonly onAnswer?: (emission: Emission) => unknown,
+  ) {
+    this.collector = new ArtifactCollector(request.task?.artifacts);
+  }
+
+  publish(event: AgentExecutionEvent): void {
+    if (this.done) return;
+    if (event.kind === 'message') this.conclude(this.answerInMessage(event));
+    else if (event.kind === 'artifactUpdate') this.chunk(event.data);
+    else if (event.kind === 'task' && completes(event.data.status)) {
+      const { id: taskId, contextId, artifacts = [], status } = event.data;
+      const working = { state: TaskState.TASK_STATE_WORKING, message: undefined, timestamp: status?.timestamp };
+      this.publish({ kind: 'task', data: { ...event.data, artifacts: [], status: working } });
+      for (const artifact of artifacts)
+        this.chunk({ taskId, contextId, artifact, append: false, lastChunk: true, metadata: undefined });
+      this.conclude(this.answerInTask(status as TaskStatus));
+    } else if (event.kind === 'statusUpdate' && completes(event.data.status)) {
+      this.conclude(this.answerInTask(event.data.status as TaskStatus, event.data.metadata));
+    } else if (event.kind === 'task') {
+      const artifacts = (event.data.artifacts ?? []).map(withoutOurs);
+      for (const artifact of artifacts) this.collector.add({ artifact, append: false });
+      this.bus.publish({ kind: 'task', data: { ...event.data, artifacts } });
+    } else {
+      this.release();
+      this.bus.publish(event);
+    }
+  }
+
+  /** Lets a waiting chunk go, since the answer does not end with it. */
+  release(): void {
+    if (this.lastChunk && !this.done) this.bus.publish({ kind: 'artifactUpdate', data: this.lastChunk });
+    if (!this.done) this.lastChunk = undefined;
+  }
+
+  private conclude(answering: Promise<Emission>): void {
+    this.done = answering;
+    // The wrapper awaits it once the executor returns. Until then a failure must not count as unhandled.
+    answering.catch(() => {});
+  }
+
+  private chunk(update: TaskArtifactUpdateEvent): void {
+    const artifact = update.artifact && withoutOurs(update.artifact);
+    if (artifact?.parts.length === 0 && update.artifact?.parts.length) return;
+    this.release();
+    const data = { ...update, artifact };
+    this.collector.add(data);
+    if (artifact && (update.lastChunk || !update.append)) this.lastChunk = data;
+    else this.bus.publish({ kind: 'artifactUpdate', data });
+    // The first chunk of a stream must not wait for the second. One that is the whole answer completes in the same turn.
+    if (!update.lastChunk) queueMicrotask(() => this.lastChunk === data && this.release());
+  }
+
+  private async answerInMessage({ data }: AgentExecutionEvent & { kind: 'message' }): Promise<Emission> {
+    const message = withoutOurs(data);
+    const envelopes = dataOf(message.parts).filter(looksLikeEnvelope);
+    const emission = await this.hop.answer({ text: textOf(message.parts), envelopes, messageId: message.messageId });
+    await this.onAnswer?.(emission);
+    const parts = finished(message.parts, emission.text, emission, envelopes.length);
+    this.bus.publish({ kind: 'message', data: { ...message, parts, extensions: extended(message.extensions) } });
+    return emission;
+  }
+
+  private async answerInTask(status: TaskStatus, metadata?: Record<string, unknown>): Promise<Emission> {
+    const { taskId, contextId } = this.request;
+    const fresh = (parts: Part[]): Artifact => ({
+      artifactId: crypto.randomUUID(),
+      name: 'answer',
+      description: '',
+      parts,
+      metadata: undefined,
+      extensions: [],
+    });
+    const last = { taskId, contextId, lastChunk: true, metadata: undefined };
+    // An agent with no artifacts has put its answer in the status message.
+    if (this.collector.artifacts.length === 0 && status.message) {
+      this.chunk({ ...last, artifact: fresh(status.message.parts), append: false });
+      status = { ...status, message: undefined };
+    }
+    const { artifacts } = this.collector;
+    const target = artifacts.findLast(({ parts }) => textOf(parts) !== '');
+    if (this.lastChunk?.artifact?.artifactId !== target?.artifactId) this.release();
+    const held = this.lastChunk?.artifact?.parts ?? [];
+
+    const { text, data } = contentOf(artifacts);
+    const envelopes = data.filter(looksLikeEnvelope);
+    const sent = text.length - textOf(held).length;
+    const emission = await this.hop.answer({ text, envelopes, sent });
+    await this.onAnswer?.(emission);
+
+    const update = this.lastChunk ?? { ...last, artifact: target ?? fresh([]), append: target !== undefined };
+    const parts = finished(held, emission.text.slice(sent), emission, envelopes.length);
+    const artifact = { ...(update.artifact as Artifact), parts, extensions: extended(update.artifact?.extensions) };
+    this.bus.publish({ kind: 'artifactUpdate', data: { ...update, artifact, lastChunk: true } });
+    if (this.hop.rejects(emission.report)) status = rejection(this.request, emission.report);
+    this.bus.publish({ kind: 'statusUpdate', data: { taskId, contextId, status, metadata } });
+    return emission;
+  }
+}
