@@ -1,0 +1,68 @@
+import { Message, type SendMessageRequest, type Task } from '@a2a-js/sdk';
+import type { AgentExecutor, RequestContext } from '@a2a-js/sdk/server';
+import { parcelOf, partsOf } from '../a2a/parts.js';
+import { type WrapOptions, wrapExecutor } from '../a2a/wrap-executor.js';
+import type { Hop, SendOptions } from '../contract/hop.js';
+import { EXTENSION_URI } from '../contract/recognise.js';
+import { createVerifier, type Verifier, type VerifierOptions } from './verifier.js';
+
+export { ArtifactCollector, collect } from '../a2a/collector.js';
+export * from '../a2a/parts.js';
+export { type Citations, citationsOf } from '../a2a/wrap-executor.js';
+
+export interface CitationOptions extends VerifierOptions, Pick<WrapOptions, 'onAnswer'> {
+  /** The name that the agent's receipts carry. Default `agent`. */
+  agent?: string;
+  /** A verifier to share, or one for each request, in place of the options for making one. */
+  verifier?: Verifier | ((request: RequestContext) => Verifier | Promise<Verifier>);
+  /** Stops the checks of a request that is cancelled, such as `abortSignal` of `citewire/host`. */
+  signal?: (request: RequestContext) => AbortSignal;
+}
+
+/**
+ * Adds citations to an executor of the official SDK. Envelopes are verified on receipt. On the way out they are
+ * attached, compared with those received, and checked against the answer's text, and the result is signed.
+ */
+export function withCitations(executor: AgentExecutor, options: CitationOptions = {}): AgentExecutor {
+  const { agent = 'agent', verifier, signal, onAnswer } = options;
+  let own: Promise<Verifier> | undefined;
+  const verifierFor = (request: RequestContext) => {
+    if (verifier) return typeof verifier === 'function' ? verifier(request) : verifier;
+    own ??= createVerifier(options);
+    return own;
+  };
+  return wrapExecutor(executor, {
+    onAnswer,
+    async openHop(request) {
+      const { tenant = '', user } = request.context;
+      const caller = JSON.stringify([tenant, user?.userName]);
+      return (await verifierFor(request)).hop({ agent, taskId: request.taskId, caller, signal: signal?.(request) });
+    },
+  });
+}
+
+export interface HandOffOptions extends SendOptions {
+  /** The other agent's name, shown in the chain if it signs nothing. */
+  to?: string;
+  /** More fields of the message, such as `contextId` or `referenceTaskIds`. */
+  message?: Partial<Message>;
+  signal?: AbortSignal;
+}
+
+/** What `handOff` needs of a client. Those of the official SDK and of `citewire/host` have it. */
+export interface MessageSender {
+  sendMessage(request: SendMessageRequest, options?: { signal?: AbortSignal }): Promise<Task | Message>;
+}
+
+/** Sends a hop's envelopes to another agent, and takes its answer back into the hop, where `check` or `answer` verifies it. */
+export async function handOff(hop: Hop, client: MessageSender, options: HandOffOptions): Promise<Task | Message> {
+  const sent = await hop.send(options);
+  const blank = Message.fromJSON({ messageId: sent.messageId, role: 'ROLE_USER', extensions: [EXTENSION_URI] });
+  const message = { ...blank, ...options.message, messageId: blank.messageId, parts: partsOf(sent) };
+  const reply = await client.sendMessage(
+    { tenant: '', message, configuration: undefined, metadata: undefined },
+    { signal: options.signal },
+  );
+  await hop.receive(parcelOf(reply), { from: options.to, inReplyTo: sent });
+  return reply;
+}

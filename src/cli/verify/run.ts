@@ -1,0 +1,44 @@
+import { createVerifier } from '../../api/verifier.js';
+import type { Submission } from '../../contract/claim.js';
+import type { ExportFormat } from '../../formats/export/index.js';
+import { importText } from '../../formats/import.js';
+import { mergeSubmissions } from '../../formats/submission.js';
+import { printJson } from '../io.js';
+import { progressLine } from '../progress.js';
+import { readInput } from '../read-input.js';
+import { conclude, printReport } from '../results.js';
+import { type SourceFlags, sourceOptions } from '../source-options.js';
+import type { JudgeFlags, ResultFlags } from '../verify-options.js';
+
+interface VerifyFlags extends SourceFlags, JudgeFlags, ResultFlags {
+  trustCarried?: boolean;
+  quiet?: boolean;
+  format?: ExportFormat;
+}
+
+export async function runVerify(files: string[], flags: VerifyFlags): Promise<void> {
+  const submissions: Submission[] = [];
+  for (const file of files) submissions.push(await importText(await readInput(file), file === '-' ? {} : { file }));
+  const submission = mergeSubmissions(submissions);
+  const { answer } = submission;
+
+  const progress = progressLine();
+  const verifier = await createVerifier({
+    ...(await sourceOptions(flags)),
+    judge: flags.judge,
+    judgeOptions: { onProgress: progress.update },
+    policy: flags.policy,
+    trustCarried: flags.trustCarried,
+  });
+  const onClaim = (done: number, total: number) => progress.update({ label: 'Checking claims', done, total });
+  const { report, captures } = await verifier.check(submission, { onClaim }).finally(() => {
+    progress.clear();
+    return verifier.close();
+  });
+
+  if (flags.json) printJson(report);
+  else if (!flags.format) await printReport(report, { onlyProblems: flags.quiet });
+  else
+    process.stdout.write((await import('../../formats/export/index.js')).EXPORTERS[flags.format](report, { answer }));
+  await conclude({ report, answer, captures, title: files.join(', ') }, flags);
+}
