@@ -76,7 +76,7 @@ function citationsOf(fields: Fields, row: ReturnType<typeof byColumn>, complain:
   if (cells.some((cell) => typeof cell !== 'string')) complain('url', 'a URL or a file name');
   if (row.quote !== undefined && typeof row.quote !== 'string') complain('quote', 'text');
   const urls = cells.flatMap((cell) => (filled(cell) ? urlsOf(filled(cell) as string) : []));
-  const details: Partial<Citation> & { shared?: boolean } = {};
+  const details: Partial<Citation> = {};
   const quote = filled(row.quote);
   // Quote marks typed around the whole cell are not the source's.
   if (quote) details.quote = /^["“„«]([^"“”„«»]+)["”“»]$/.exec(quote)?.[1] ?? quote;
