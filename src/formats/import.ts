@@ -1,4 +1,4 @@
-import type { Submission } from '../contract/claim.js';
+import type { Delivery } from '../contract/claim.js';
 import { findHeader } from './csv-header.js';
 import { looksLikeJson, readJson } from './json.js';
 import { checkLimit } from './limits.js';
@@ -22,7 +22,7 @@ function unfenced(text: string): string {
 }
 
 /** Reads JSON, JSON Lines, a CSV or TSV claim list, or Markdown, telling which from the text itself. */
-export async function importText(written: string, options: ImportOptions = {}): Promise<Submission> {
+export async function importText(written: string, options: ImportOptions = {}): Promise<Delivery> {
   const { file } = options;
   checkLimit('characters', written.length);
   refuseBinary(written, file);
@@ -48,7 +48,7 @@ export async function importText(written: string, options: ImportOptions = {}): 
 }
 
 /** Reads envelopes, claims, A2A objects or a provider's response, telling which from its shape. A string is text. */
-export async function importValue(value: unknown, options: ImportOptions = {}): Promise<Submission> {
+export async function importValue(value: unknown, options: ImportOptions = {}): Promise<Delivery> {
   if (typeof value === 'string') return importText(value, options);
   return importItems([{ value, location: options.file ? { file: options.file } : undefined }], true);
 }

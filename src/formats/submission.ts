@@ -1,4 +1,4 @@
-import type { Citation, Claim, Submission } from '../contract/claim.js';
+import type { Citation, Claim, Delivery } from '../contract/claim.js';
 import { CitewireError } from '../contract/errors.js';
 import type { Location } from '../contract/report.js';
 import { checkLimit } from './limits.js';
@@ -31,10 +31,17 @@ export function describeSource(citation: Citation): Citation {
 }
 
 /** Joins submissions in order. Their answers become one text, and each claim keeps the sources of its own. */
-export function mergeSubmissions(submissions: Submission[]): Submission {
-  if (submissions.length === 1) return submissions[0] as Submission;
-  const merged: Required<Submission> = { claims: [], answerClaims: [], answer: '', carried: [], skipped: [] };
-  for (const { claims, answerClaims = [], answer, carried = [], skipped = [] } of submissions) {
+export function mergeSubmissions(submissions: Delivery[]): Delivery {
+  if (submissions.length === 1) return submissions[0] as Delivery;
+  const merged: Required<Delivery> = {
+    claims: [],
+    answerClaims: [],
+    answer: '',
+    carried: [],
+    skipped: [],
+    parcels: [],
+  };
+  for (const { claims, answerClaims = [], answer, carried = [], skipped = [], parcels = [] } of submissions) {
     if (answer && merged.answer) merged.answer += '\n\n';
     const shift = merged.answer.length;
     const move = <T extends Location>(at: T): T =>
@@ -44,6 +51,7 @@ export function mergeSubmissions(submissions: Submission[]): Submission {
     for (const claim of claims) merged.claims.push(moved(claim));
     for (const claim of answerClaims) merged.answerClaims.push(moved(claim));
     for (const capture of carried) merged.carried.push(capture);
+    for (const parcel of parcels) merged.parcels.push(parcel);
     for (const each of skipped) merged.skipped.push(move(each));
     merged.answer += answer ?? '';
     checkLimit('claims', merged.claims.length);

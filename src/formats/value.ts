@@ -1,4 +1,4 @@
-import type { Claim, Submission } from '../contract/claim.js';
+import type { Claim, Delivery } from '../contract/claim.js';
 import { isRecord } from '../contract/recognise.js';
 import type { Location } from '../contract/report.js';
 import { importA2A } from './a2a/import.js';
@@ -50,7 +50,7 @@ function whyUnreadable(value: unknown): string {
 const itemsOf = (values: unknown[], location?: Location) => values.map((value) => ({ value, location }));
 
 /** What one object holds, or undefined if it has no known shape. */
-async function importObject(value: Fields, location?: Location): Promise<Submission | undefined> {
+async function importObject(value: Fields, location?: Location): Promise<Delivery | undefined> {
   if (isProtocolData(value)) return { claims: [] };
   if (NOT_ANSWERS.test(string(value.role ?? value.type) ?? '')) {
     return {
@@ -74,16 +74,16 @@ async function importObject(value: Fields, location?: Location): Promise<Submiss
   return name ? importItems(itemsOf(listed, location)) : undefined;
 }
 
-async function importCompound(value: unknown, location?: Location): Promise<Submission | undefined> {
+async function importCompound(value: unknown, location?: Location): Promise<Delivery | undefined> {
   if (Array.isArray(value)) return importItems(itemsOf(value, location));
   return isRecord(value) ? importObject(value, location) : undefined;
 }
 
 /** Imports values in order. Among several, one that cannot be read becomes a claim that fails; `alone`, it throws. */
-export async function importItems(items: Item[], alone = false): Promise<Submission> {
+export async function importItems(items: Item[], alone = false): Promise<Delivery> {
   checkLimit('claims', items.length);
   // Neighbours of one kind are gathered: stream events belong together, and entries are many.
-  const runs: { entries?: Entry[]; events?: Item[]; submission?: Submission }[] = [];
+  const runs: { entries?: Entry[]; events?: Item[]; submission?: Delivery }[] = [];
   const addEntry = (entry: Entry) => runs.at(-1)?.entries?.push(entry) ?? runs.push({ entries: [entry] });
   for (const { value: written, location, invalid } of items) {
     checkNesting(written);
@@ -99,7 +99,7 @@ export async function importItems(items: Item[], alone = false): Promise<Submiss
       else addEntry(invalidClaim(preview(written), `The item could not be read: ${whyUnreadable(value)}`, location));
     }
   }
-  const submissions: Submission[] = [];
+  const submissions: Delivery[] = [];
   for (const { entries = [], events, submission = { claims: entries } } of runs) {
     const values = events?.map(({ value }) => value as Fields);
     submissions.push(values ? await importA2A(values, (event) => events?.[event]?.location) : submission);

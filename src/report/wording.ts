@@ -26,6 +26,7 @@ const FINDINGS: Partial<Record<FindingCode, string>> = {
   never_retrieved: 'source never retrieved',
   capture_incomplete: 'only part of the source was read',
   capture_untrusted: 'source text not vouched for',
+  quote_unconfirmed: 'quote could not be confirmed',
   quote_elided: 'words left out of the quote',
   source_may_have_changed: 'the source may have changed',
   model_generated_only: 'only model-generated sources',
@@ -51,7 +52,13 @@ export function reasonsOf(claim: ClaimReport): string {
 }
 
 /** A claim's text on one line. A malformed claim may have none, and must still be seen. */
-export const claimText = ({ claim }: ClaimReport): string => claim.replace(/\s+/g, ' ').trim() || '(no claim text)';
+export function claimText({ claim, findings }: ClaimReport): string {
+  const text = claim.replace(/\s+/g, ' ').trim();
+  if (text) return text;
+  return findings.some(({ code }) => code === 'claim_dropped')
+    ? '(a claim that was lost on the way)'
+    : '(no claim text)';
+}
 
 /** Where a claim stands in the input, as `file:line`. */
 export function placeOf({ location }: ClaimReport): string {

@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import { chromium } from 'playwright-core';
-import { renderHtmlReport } from '../../src/report/html/page.js';
+import { renderHtmlReport } from '../../src/report/index.js';
 
 export const DESKTOP = { width: 1360, height: 900 };
 export const PHONE = { width: 360, height: 740 };

@@ -75,6 +75,28 @@ test('chunks of a stream are joined wherever they were cut', () =>
     { numRuns: 50 },
   ));
 
+test('a reply with a receipt is handed on with its text as it was signed', async () => {
+  const receipt = { citewire: 'receipt' };
+  const file = { raw: Buffer.from('Zinc held.').toString('base64'), mediaType: 'text/plain' };
+  const artifacts = [
+    [{ text: 'Ore rose.' }, { text: 'Tin fell.' }, file],
+    [{ data: [envelope()] }],
+    [{ text: 'Lead held.' }, { data: receipt }],
+  ];
+  const signed = { ...task, artifacts: artifacts.map((each) => ({ parts: each })) };
+  const { parcels, answerClaims } = await importValue([signed, message, { ...message, parts: [{ data: receipt }] }]);
+  expect(parcels).toEqual([
+    { taskId: 't', text: 'Ore rose.Tin fell.\n\nLead held.', data: [envelope(), receipt] },
+    { messageId: 'm', text: '', data: [receipt] },
+  ]);
+  expect(answerClaims.slice(0, 4).map(({ claim }) => claim)).toEqual([
+    'Ore rose.',
+    'Tin fell.',
+    'Zinc held.',
+    'Lead held.',
+  ]);
+});
+
 test('an error is reported as one, and a task with no answer is listed', async () => {
   await expect(
     importValue({ jsonrpc: '2.0', id: 1, error: { code: -32001, message: 'No such task' } }),

@@ -1,11 +1,13 @@
-import type { Submission } from '../../contract/claim.js';
+import type { Delivery, Submission } from '../../contract/claim.js';
+import type { Parcel } from '../../contract/parcel.js';
+import { isCitewireData } from '../../contract/recognise.js';
 import type { Location, Skipped } from '../../contract/report.js';
 import { checkNesting, type Entry, entriesIn, importAnswer, isProtocolData, withEntries } from '../entries.js';
 import { type Fields, preview, record } from '../loose.js';
 import { Answer, type TextBlock } from '../providers/answer.js';
 import { AGENT_STACK_URI, readExtensions } from '../providers/extensions.js';
 import { mergeSubmissions } from '../submission.js';
-import { answersOf, type Carrier } from './replay.js';
+import { answersOf, type Carrier, type Reply } from './replay.js';
 
 const ENDS_SENTENCE = /[^\p{Lu}.]{2}[.!?\]]$/u;
 const OPENS_SENTENCE = /^(?:\p{Lu}\p{Ll}|#+ )/u;
@@ -51,12 +53,25 @@ async function importCarriers(carriers: Carrier[], location?: Location): Promise
   return withEntries(entries, mergeSubmissions([...texts, { claims: [], skipped }]));
 }
 
+/** A reply that carries receipts or captures, with its text exactly as its sender signed it. */
+function parcelOf({ ids, delivered }: Reply): Parcel | undefined {
+  const data = delivered.flatMap(({ parts }) => parts.flatMap((part) => ('data' in part ? part.data : [])));
+  if (!data.some((each) => isCitewireData(each) && /^(?:receipt|capture)$/.test(each.citewire))) return undefined;
+  const texts = delivered.map(({ parts }) =>
+    parts.map((part) => ('text' in part && !part.fromFile ? part.text : '')).join(''),
+  );
+  return { ...ids, text: texts.filter(Boolean).join('\n\n'), data };
+}
+
 /** What a run of A2A objects answered, task by task. `locate` gives the place of the object that opened each. */
-export async function importA2A(
-  events: Fields[],
-  locate: (event: number) => Location | undefined,
-): Promise<Submission> {
-  const submissions = [];
-  for (const { carriers, first } of answersOf(events)) submissions.push(await importCarriers(carriers, locate(first)));
-  return mergeSubmissions(submissions);
+export async function importA2A(events: Fields[], locate: (event: number) => Location | undefined): Promise<Delivery> {
+  const deliveries: Delivery[] = [];
+  for (const reply of answersOf(events)) {
+    const parcel = parcelOf(reply);
+    deliveries.push({
+      ...(await importCarriers(reply.carriers, locate(reply.first))),
+      ...(parcel && { parcels: [parcel] }),
+    });
+  }
+  return mergeSubmissions(deliveries);
 }

@@ -1,5 +1,6 @@
+import type { Parcel } from '../../contract/parcel.js';
 import { isRecord } from '../../contract/recognise.js';
-import { type Fields, field, list, record, records, string } from '../loose.js';
+import { defined, type Fields, field, list, record, records, string } from '../loose.js';
 
 /** A message or artifact, in one form for v1.0, v0.3 and the SDK's objects. */
 export interface Carrier {
@@ -9,7 +10,7 @@ export interface Carrier {
   fromUser: boolean;
 }
 
-export type Part = { text: string } | { data: unknown } | { file: string };
+export type Part = { text: string; fromFile?: true } | { data: unknown } | { file: string };
 
 const USER_ROLES = new Set<unknown>(['user', 'ROLE_USER', 1]);
 const WRAPPERS = ['task', 'message', 'artifactUpdate', 'statusUpdate'];
@@ -19,6 +20,7 @@ function readFile(bytes: unknown, mediaType: unknown, name: unknown): Part {
   if (isText && (typeof bytes === 'string' || bytes instanceof Uint8Array)) {
     return {
       text: `\n\n${(typeof bytes === 'string' ? Buffer.from(bytes, 'base64') : Buffer.from(bytes)).toString()}\n\n`,
+      fromFile: true,
     };
   }
   return { file: string(name) ?? string(mediaType) ?? 'file' };
@@ -65,9 +67,17 @@ export function isA2A(value: Fields): boolean {
   return hasParts(event) || isTask(event) || hasParts(record(event.artifact));
 }
 
-interface TaskState {
-  /** The index of the value that first named the task. */
+/** What one task, message or artifact answered. */
+export interface Reply {
+  /** The index of the value that first named it. */
   first: number;
+  ids: Pick<Parcel, 'taskId' | 'messageId'>;
+  carriers: Carrier[];
+  /** The carriers that a receipt would be signed over. */
+  delivered: Carrier[];
+}
+
+interface TaskState extends Pick<Reply, 'first' | 'ids'> {
   artifacts: Map<unknown, Carrier>;
   messages: Map<unknown, Carrier>;
 }
@@ -76,10 +86,10 @@ interface TaskState {
  * Replays tasks, messages, artifacts and stream events, and returns what each task answered: its artifacts, or with
  * none its agent's messages. A message or artifact outside any task is an answer of its own.
  */
-export function answersOf(values: Fields[]): { carriers: Carrier[]; first: number }[] {
+export function answersOf(values: Fields[]): Reply[] {
   const tasks = new Map<unknown, TaskState>();
-  const taskOf = (id: unknown, first: number) => {
-    const task = tasks.get(id) ?? { first, artifacts: new Map(), messages: new Map() };
+  const taskOf = (id: unknown, first: number, ids: Reply['ids']) => {
+    const task = tasks.get(id) ?? { first, ids: defined(ids), artifacts: new Map(), messages: new Map() };
     tasks.set(id, task);
     return task;
   };
@@ -92,10 +102,11 @@ export function answersOf(values: Fields[]): { carriers: Carrier[]; first: numbe
   };
   for (const [at, event] of values.map(unwrap).entries()) {
     if (hasParts(event)) {
-      store(taskOf(at, at), event);
+      store(taskOf(at, at, { messageId: string(field(event, 'messageId')) }), event);
       continue;
     }
-    const task = taskOf(field(event, 'taskId') ?? event.id ?? at, at);
+    const taskId = string(field(event, 'taskId') ?? event.id);
+    const task = taskOf(taskId ?? at, at, { taskId });
     if (isRecord(event.artifact)) store(task, event.artifact, event.append === true);
     // Within one task no artifact replaces another, even under the same id.
     const seen = new Set<unknown>();
@@ -107,8 +118,8 @@ export function answersOf(values: Fields[]): { carriers: Carrier[]; first: numbe
       if (!USER_ROLES.has(message.role)) task.messages.set(field(message, 'messageId') || message, carrierOf(message));
     }
   }
-  return Array.from(tasks.values(), ({ first, artifacts, messages }) => ({
-    first,
-    carriers: Array.from((artifacts.size > 0 ? artifacts : messages).values()),
-  }));
+  return Array.from(tasks.values(), ({ first, ids, artifacts, messages }) => {
+    const carriers = Array.from((artifacts.size > 0 ? artifacts : messages).values());
+    return { first, ids, carriers, delivered: artifacts.size > 0 ? carriers : carriers.slice(-1) };
+  });
 }
