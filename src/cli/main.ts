@@ -4,9 +4,17 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '../contract/errors.js';
 import { printable } from '../report/printable.js';
 import { registerAgent } from './commands/agent.js';
+import { registerAnswers } from './commands/answers.js';
 import { registerAsk } from './commands/ask.js';
+import { registerAudit } from './commands/audit.js';
+import { registerCapture } from './commands/capture.js';
+import { registerErase } from './commands/erase.js';
+import { registerExport } from './commands/export.js';
+import { registerGateway } from './commands/gateway.js';
+import { registerKeys } from './commands/keys.js';
 import { registerMcp } from './commands/mcp.js';
 import { registerRead } from './commands/read.js';
+import { registerRecheck } from './commands/recheck.js';
 import { registerServe } from './commands/serve.js';
 import { registerVerify } from './commands/verify.js';
 
@@ -19,9 +27,23 @@ const program = new Command('citewire')
   .exitOverride();
 
 // Each command loads its code when it runs, so that `--help` stays quick.
-for (const register of [registerAsk, registerVerify, registerRead, registerServe, registerMcp, registerAgent]) {
-  register(program);
-}
+const commands = [
+  registerAsk,
+  registerVerify,
+  registerRead,
+  registerServe,
+  registerGateway,
+  registerMcp,
+  registerCapture,
+  registerExport,
+  registerAudit,
+  registerRecheck,
+  registerErase,
+  registerAnswers,
+  registerKeys,
+  registerAgent,
+];
+for (const register of commands) register(program);
 
 // A reader such as `head` may close the pipe early. That is no fault, and the exit status still tells the result.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
