@@ -3,6 +3,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import markdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
+import { FINDING_CODES } from '../../src/contract/codes.js';
 import { EXPORTERS, importText, renderAnswer, toAiSdkMessage, toCslJson } from '../../src/formats/index.js';
 import { claim, finding, reportOf, source } from '../report/reports.js';
 import { A, B, cited, citedSentences, HOSTILE } from './helpers.js';
@@ -64,6 +65,11 @@ test.each(Object.entries({ answer: renderAnswer, ...EXPORTERS }).filter(([name])
       { numRuns: 30 },
     ),
 );
+
+test('the mark of every finding is taken off when the text is read back', async () => {
+  const marked = FINDING_CODES.map((code) => claim({ verdict: 'unverified', findings: [finding(code)] }));
+  expect(cited(await importText(renderAnswer(reportOf(marked))))).toEqual(marked.map(() => ['Ore rose 14%.', A]));
+});
 
 test('an answer keeps its headings, paragraphs, lists and code', async () => {
   const answer = `# Mill\n\nOre rose (${A}). Tin\nfell. Why?\n\n- Zinc held.\n- Lead held.\n\n\`\`\`sh\nls\n\`\`\``;

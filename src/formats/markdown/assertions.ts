@@ -89,5 +89,7 @@ export function reasonToSkip(text: string, role?: Role): string | undefined {
   if (role) return isClause(text) ? undefined : role;
   if (COURTESY.test(text) && !isClause(`it ${AFTERTHOUGHT.exec(text)?.[0] ?? ''}`)) return 'conversation';
   if (!/[:：]$/.test(text)) return undefined;
-  return isClause(text.replace(INTRODUCES, '')) ? undefined : 'lead-in';
+  // A long lead-in nearly always says something, whatever its verb.
+  const longest = INTRODUCES.test(text) ? 10 : 6;
+  return wordCount(text) > longest || isClause(text.replace(INTRODUCES, '')) ? undefined : 'lead-in';
 }

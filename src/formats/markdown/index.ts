@@ -43,7 +43,9 @@ function markLabel({ block, statements }: Paragraph, answer: string): void {
     !block.container &&
     statements.length === 1 &&
     (isTitleCase(text) || /^[A-Za-z]+(?: [A-Za-z]+)?$/.test(text));
-  if ((isBold && (isOpen || wordCount(text) <= 2)) || isTitle) first.role = 'label';
+  // In a list, a bold line is more often a point that is stressed.
+  const mayBeLong = isOpen && (!block.container || text.endsWith(':') || isTitleCase(text));
+  if ((isBold && (mayBeLong || wordCount(text) <= 2)) || isTitle) first.role = 'label';
 }
 
 export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = {}): ProseSubmission {

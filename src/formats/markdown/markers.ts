@@ -1,6 +1,7 @@
 import type { Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
 import type { Observation } from '../../contract/report.js';
+import { asserts } from './assertions.js';
 import type { Block } from './blocks.js';
 import { labelKey } from './labels.js';
 import { fromSuperscript } from './plain-text.js';
@@ -34,6 +35,7 @@ const MARKER = new RegExp(
   ].join('|'),
   'gi',
 );
+const ABOUT_CITING = /\b(?:sources?|quot|cit(?:e|ation)|confidence|claim|judge|support|publi|retriev|signature|words)/i;
 /** No answer cites a run of sources longer than this. */
 const LONGEST_RANGE = 50;
 
@@ -45,7 +47,11 @@ function labelsOf(numbers: string): string[] {
   });
 }
 
-export function dangling(marker: string, why = 'points to no source'): Observation {
+/** The labels in `Smith et al., 2026; Ode 2025`: each first name with its year. */
+const authorsOf = (text: string) =>
+  text.split('; ').map((each) => `${/[\p{L}'’-]+/u.exec(each)} ${/\d{4}[a-z]?/.exec(each)}`);
+
+function dangling(marker: string, why = 'points to no source'): Observation {
   return { code: 'dangling_marker', message: `The marker ${marker} ${why}.` };
 }
 
@@ -76,8 +82,10 @@ export function findMarkers(block: Block, targets: Targets, roundMarkers: boolea
     const { verdict, tool, turns, oai, dagger, double, numbers = double, footnote, words, name } = match.groups ?? {};
     const { round, keys, authors, raised } = match.groups ?? {};
 
-    if (verdict) cite([]).isVerdict = true;
-    else if (tool !== undefined) {
+    if (verdict) {
+      // A mark whose reason states a fact of its own is left in the claim, to be checked with it.
+      if (ABOUT_CITING.test(verdict) || !asserts(verdict.slice(verdict.indexOf(' ')))) cite([]).isVerdict = true;
+    } else if (tool !== undefined) {
       const [kind = '', ...ids] = tool.split('\uE202');
       // The same characters wrap names, as entity["people","Ada Lovelace",…], and a name is part of the sentence.
       if (kind.endsWith('cite')) cite(ids.filter((id) => !/^L\d+/.test(id)));
@@ -93,7 +101,8 @@ export function findMarkers(block: Block, targets: Targets, roundMarkers: boolea
       if (name && (known(name) || /^\d+$/.test(name) || !/\w$/.test(before))) {
         if (known(words)) cite([words, name]);
         else cite([name], words);
-      } else if (known(words)) cite([words], /^\S*\d\S*$/.test(words) ? '' : words);
+      } else if (known(words)) cite([words], /^\S*\d\S*$|\d{4}$/.test(words) ? '' : words);
+      else if (/\d{4}[a-z]?$/.test(words) && authorsOf(words).every(known)) cite(authorsOf(words));
       else if (/^citation needed$/i.test(words)) cite([words]);
     } else if (round) {
       const labels = labelsOf(round);
@@ -103,8 +112,7 @@ export function findMarkers(block: Block, targets: Targets, roundMarkers: boolea
       )
         cite(labels);
     } else if (authors) {
-      const labels = authors.split('; ').map((each) => `${/[\p{L}'’-]+/u.exec(each)} ${/\d{4}[a-z]?/.exec(each)}`);
-      if (labels.some(known)) cite(labels);
+      if (authorsOf(authors).some(known)) cite(authorsOf(authors));
     } else if (raised) {
       // After a digit or a unit, as in 10² and km², it is an exponent.
       const labels = labelsOf(fromSuperscript(raised));
