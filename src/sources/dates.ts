@@ -8,7 +8,7 @@ export interface FoundDate extends Span {
 
 const YEAR = String.raw`(?:1[6-9]|20)\d\d`;
 const WORD = String.raw`\p{L}[\p{L}\p{M}]{2,14}`;
-const MONTH = String.raw`(?:(?:كانون|تشرين) )?${WORD}`;
+const MONTH = `(?:(?:كانون|تشرين) )?${WORD}`;
 const ORDINAL = '(?:st|nd|rd|th|er|º|°|-?го)?';
 const DATE = new RegExp(
   [
