@@ -57,13 +57,12 @@ async function judgeFor({ judge = 'default', judgeOptions }: VerifierOptions) {
   if (typeof judge !== 'string') return { judge };
   if (judge === 'none') return { judge: null };
   const { createJudge } = await import('../judge/index.js');
-  if (judgeOptions) {
-    const own = createJudge(judge, judgeOptions);
-    return { judge: own, own };
-  }
-  const shared = sharedJudges.get(judge) ?? createJudge(judge);
-  sharedJudges.set(judge, shared);
-  return { judge: shared };
+  const own = judgeOptions && createJudge(judge, judgeOptions);
+  const managed = own ?? sharedJudges.get(judge) ?? createJudge(judge);
+  // The default loads only if a claim needs it. One that was asked for by name must not turn out to be missing unnoticed.
+  if (judge !== 'default') await managed.warm();
+  if (!own) sharedJudges.set(judge, managed);
+  return { judge: managed, own };
 }
 
 export async function createVerifier(options: VerifierOptions = {}): Promise<Verifier> {

@@ -5,9 +5,10 @@ import type { Report } from '../contract/report.js';
 import { passes } from '../contract/summary.js';
 import type { RenderOptions } from '../report/terminal.js';
 import type { ResultFlags } from './verify-options.js';
+import { writeOutput } from './write-output.js';
 
 /** A file under the working folder is shown as the path that the user would type. */
-function showUrl(url: string): string {
+export function showUrl(url: string): string {
   if (!url.startsWith('file:///') || /%2f/i.test(url) || !URL.canParse(url)) return url;
   const path = relative('.', fileURLToPath(url));
   return path.startsWith('..') ? url : path;
@@ -28,7 +29,13 @@ export interface Outcome {
   title?: string;
 }
 
-/** Sets the exit status from a report. */
-export async function conclude({ report }: Outcome, flags: ResultFlags): Promise<void> {
-  process.exitCode = passes(report, flags) ? 0 : 1;
+/** Writes the report files that were asked for, and sets the exit status. */
+export async function conclude(outcome: Outcome, flags: ResultFlags): Promise<void> {
+  if (flags.report) {
+    const { renderHtmlReport } = await import('../report/html/page.js');
+    await writeOutput(flags.report, renderHtmlReport({ ...outcome, showUrl }));
+  }
+  if (flags.junit)
+    await writeOutput(flags.junit, (await import('../report/junit.js')).renderJunit(outcome.report, flags));
+  process.exitCode = passes(outcome.report, flags) ? 0 : 1;
 }

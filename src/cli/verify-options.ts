@@ -10,6 +10,7 @@ export interface JudgeFlags {
 export interface ResultFlags {
   json?: boolean;
   report?: string;
+  junit?: string;
   strict?: boolean;
   failOn?: 'unverified' | 'rejected';
 }
@@ -29,6 +30,7 @@ export function addResultOptions(command: Command): Command {
   return command
     .option('--json', 'print one JSON value')
     .option('--report <file>', 'write an HTML report')
+    .option('--junit <file>', 'write a JUnit report')
     .option('--strict', 'fail on flags too')
     .addOption(new Option('--fail-on <verdict>', 'the mildest verdict that fails').choices(['unverified', 'rejected']));
 }

@@ -4,9 +4,14 @@ const STRIDE = 4;
 /** A shorter needle might cover no indexed gram. */
 export const SHORTEST_INDEXED = GRAM + STRIDE - 1;
 /** Building the index costs about as much as this many scans. */
-const SCANS_BEFORE_INDEX = 24;
+const SCANS_BEFORE_INDEX = 64;
 /** A shorter text is scanned faster than it is looked up. */
 const SHORTEST_TEXT = 8192;
+
+/** A larger table would not stay in the processor's cache while it is built. */
+const MOST_BUCKET_BITS = 20;
+/** So few candidates are checked faster than a rarer gram is found. */
+const FEW = 12;
 
 interface GramIndex {
   shift: number;
@@ -23,7 +28,7 @@ function bucketOf(text: string, at: number, shift: number): number {
 
 function buildIndex(text: string): GramIndex {
   const count = Math.floor((text.length - GRAM) / STRIDE) + 1;
-  const shift = Math.clz32(count) + 1;
+  const shift = Math.max(Math.clz32(count) + 1, 32 - MOST_BUCKET_BITS);
   const buckets = new Int32Array(count);
   const starts = new Int32Array(2 ** (32 - shift) + 1);
   for (let gram = 0; gram < count; gram++) {
@@ -55,21 +60,25 @@ export class Finder {
 
   private *lookUp(needle: string, { shift, starts, positions }: GramIndex): Generator<number> {
     // An occurrence lines up with the index in one of STRIDE ways. For each way, follow the needle's rarest gram.
-    const cursors = Array.from({ length: STRIDE }, (_, phase) => {
-      let rarest = { offset: 0, next: 0, end: Number.POSITIVE_INFINITY };
-      for (let offset = phase; offset + GRAM <= needle.length && rarest.end - rarest.next > 4; offset += STRIDE) {
+    const cursors: { offset: number; next: number; end: number }[] = [];
+    for (let phase = 0; phase < STRIDE; phase++) {
+      const rarest = { offset: 0, next: 0, end: positions.length + 1 };
+      for (let offset = phase; offset + GRAM <= needle.length && rarest.end - rarest.next > FEW; offset += STRIDE) {
         const bucket = bucketOf(needle, offset, shift);
-        const [next, end] = [starts[bucket] as number, starts[bucket + 1] as number];
-        if (end - next < rarest.end - rarest.next) rarest = { offset, next, end };
+        if ((starts[bucket + 1] as number) - (starts[bucket] as number) >= rarest.end - rarest.next) continue;
+        rarest.offset = offset;
+        rarest.next = starts[bucket] as number;
+        rarest.end = starts[bucket + 1] as number;
       }
-      return rarest;
-    });
+      cursors.push(rarest);
+    }
     for (;;) {
       let earliest: (typeof cursors)[number] | undefined;
-      let at = Number.POSITIVE_INFINITY;
+      let at = this.text.length;
       for (const cursor of cursors) {
-        const candidate = (positions[cursor.next] as number) - cursor.offset;
-        if (cursor.next < cursor.end && candidate < at) [earliest, at] = [cursor, candidate];
+        if (cursor.next === cursor.end || (positions[cursor.next] as number) - cursor.offset >= at) continue;
+        earliest = cursor;
+        at = (positions[cursor.next] as number) - cursor.offset;
       }
       if (!earliest) return;
       earliest.next++;

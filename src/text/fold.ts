@@ -20,14 +20,33 @@ export interface Folded {
 }
 
 const ENTITY_HERE = new RegExp(ENTITY.source, 'iy');
+const MAY_HOLD_MARKUP = /[>#\]\\]|[-=]{3}/;
 /** A figure that a dash would be the sign of. */
 const FIGURE_HERE = /[$€£¥]?[.,]?\p{Nd}/uy;
-const [SPACE, NEWLINE, HYPHEN, QUOTE] = [32, 10, 45, 39];
+const [SPACE, HYPHEN, QUOTE] = [32, 45, 39];
 
 const matchesAt = (pattern: RegExp, text: string, at: number) => {
   pattern.lastIndex = at;
   return pattern.exec(text)?.[0];
 };
+
+const SLAB_BYTES = 65_536;
+let slab = new ArrayBuffer(0);
+let slabUsed = 0;
+
+/** Room for a key. A quote's is cut from a shared slab, since a buffer of its own costs more than folding it. */
+function allocate(size: number): [Int32Array, Uint16Array, Uint8Array] {
+  const bytes = Math.ceil((size * 7) / 4) * 4;
+  const shared = bytes < SLAB_BYTES / 4;
+  if (shared && slabUsed + bytes > slab.byteLength) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
+  const [buffer, at] = shared ? [slab, slabUsed] : [new ArrayBuffer(bytes), 0];
+  if (shared) slabUsed += bytes;
+  return [
+    new Int32Array(buffer, at, size),
+    new Uint16Array(buffer, at + size * 4, size),
+    new Uint8Array(buffer, at + size * 6, size),
+  ];
+}
 
 class Folder {
   private units: Uint16Array;
@@ -37,9 +56,7 @@ class Folder {
   private gap: number = Gap.none;
 
   constructor(private readonly text: string) {
-    this.units = new Uint16Array(text.length);
-    this.marks = new Uint8Array(text.length);
-    this.origins = new Int32Array(text.length);
+    [this.origins, this.units, this.marks] = allocate(text.length + 8);
   }
 
   read(from: number, to: number): void {
@@ -150,7 +167,7 @@ class Folder {
   }
 
   private last(): string | undefined {
-    return this.length === 0 ? undefined : String.fromCharCode(this.units[this.length - 1] ?? NEWLINE);
+    return this.length === 0 ? undefined : String.fromCharCode(this.units[this.length - 1] as number);
   }
 
   private emit(unit: number, at: number, capital: number): void {
@@ -164,9 +181,7 @@ class Folder {
   private grow(): void {
     const size = Math.ceil(this.length * 1.5) + 16;
     const { units, marks, origins } = this;
-    this.units = new Uint16Array(size);
-    this.marks = new Uint8Array(size);
-    this.origins = new Int32Array(size);
+    [this.origins, this.units, this.marks] = allocate(size);
     this.units.set(units);
     this.marks.set(marks);
     this.origins.set(origins);
@@ -176,8 +191,9 @@ class Folder {
 /** Folds a text, leaving out its Markdown and the ranges in `skip`. */
 export function fold(text: string, skip: readonly Span[] = []): Folded {
   const omitted = [...skip];
-  for (const { 0: markup, index } of text.matchAll(STRUCTURE))
+  for (const { 0: markup, index } of MAY_HOLD_MARKUP.test(text) ? text.matchAll(STRUCTURE) : []) {
     omitted.push({ start: index, end: index + markup.length });
+  }
   if (skip.length > 0) omitted.sort((a, b) => a.start - b.start);
   const folder = new Folder(text);
   let at = 0;

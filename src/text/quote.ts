@@ -62,10 +62,9 @@ function unwrap(quote: string): string {
 /** Every place where the source holds the quote's words, the exact ones first. */
 function* places(source: SourceText, quote: string): Generator<Span & { match: 'exact' | 'normalized' }> {
   for (const span of exactPlaces(source, quote)) yield { match: 'exact', ...span };
+  for (const span of foldedPlaces(source, quote)) yield { match: 'normalized', ...span };
   const bare = unwrap(quote);
-  for (const form of new Set([quote, bare])) {
-    for (const span of foldedPlaces(source, form)) yield { match: 'normalized', ...span };
-  }
+  for (const span of bare === quote ? [] : foldedPlaces(source, bare)) yield { match: 'normalized', ...span };
   if (!/[.,;]$/.test(bare)) return;
   for (const span of foldedPlaces(source, bare.slice(0, -1))) {
     if (PAUSE.test(source.text.slice(span.end, span.end + 12))) yield { match: 'normalized', ...span };

@@ -5,6 +5,8 @@ import type { Consulted } from './consult.js';
 
 type Read = { capture: Capture; spans: Span[] };
 
+const DESCRIPTION = ['title', 'publisher', 'publication_date', 'retrieved_at', 'source_type'] as const;
+
 function passageOf(capture: Capture, { start, end }: Span): Passage {
   const passage: Passage = { text: capture.text.slice(start, end), start, end };
   const [page] = regionsAt(capture.regions, 'page', passage);
@@ -29,9 +31,10 @@ export function sourceReportOf(source: Consulted, read: Read | undefined): Sourc
   const { citation } = source;
   const capture = read?.capture ?? source.captures[0];
   const report: SourceReport = { url: citation.url, quote: quoteOf(source, read) };
-  for (const field of ['title', 'publisher', 'publication_date', 'retrieved_at', 'source_type'] as const) {
+  const fields: Partial<Record<(typeof DESCRIPTION)[number], unknown>> = report;
+  for (const field of DESCRIPTION) {
     const value = citation[field] === undefined ? (capture?.[field] ?? undefined) : citation[field];
-    if (value !== undefined) Object.assign(report, { [field]: value });
+    if (value !== undefined) fields[field] = value;
   }
   if (capture) report.capture = capture.sha256;
   if (read?.spans.length) report.evidence = read.spans.map((span) => passageOf(read.capture, span));

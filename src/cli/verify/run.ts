@@ -1,5 +1,5 @@
 import { createVerifier } from '../../api/verifier.js';
-import type { Submission } from '../../contract/claim.js';
+import type { Delivery } from '../../contract/claim.js';
 import type { ExportFormat } from '../../formats/export/index.js';
 import { importText } from '../../formats/import.js';
 import { mergeSubmissions } from '../../formats/submission.js';
@@ -9,18 +9,22 @@ import { readInput } from '../read-input.js';
 import { conclude, printReport } from '../results.js';
 import { type SourceFlags, sourceOptions } from '../source-options.js';
 import type { JudgeFlags, ResultFlags } from '../verify-options.js';
+import type { ReviewFlags } from './review.js';
 
-interface VerifyFlags extends SourceFlags, JudgeFlags, ResultFlags {
+interface VerifyFlags extends SourceFlags, JudgeFlags, ResultFlags, ReviewFlags {
   trustCarried?: boolean;
   quiet?: boolean;
   format?: ExportFormat;
 }
 
 export async function runVerify(files: string[], flags: VerifyFlags): Promise<void> {
-  const submissions: Submission[] = [];
+  const submissions: Delivery[] = [];
   for (const file of files) submissions.push(await importText(await readInput(file), file === '-' ? {} : { file }));
   const submission = mergeSubmissions(submissions);
   const { answer } = submission;
+
+  const reviewing = flags.exceptions ?? flags.accept ?? flags.acceptCodes;
+  const review = reviewing === undefined ? undefined : await (await import('./review.js')).prepareReview(flags);
 
   const progress = progressLine();
   const verifier = await createVerifier({
@@ -31,10 +35,11 @@ export async function runVerify(files: string[], flags: VerifyFlags): Promise<vo
     trustCarried: flags.trustCarried,
   });
   const onClaim = (done: number, total: number) => progress.update({ label: 'Checking claims', done, total });
-  const { report, captures } = await verifier.check(submission, { onClaim }).finally(() => {
+  const { report: checked, captures } = await verifier.check(submission, { onClaim }).finally(() => {
     progress.clear();
     return verifier.close();
   });
+  const report = review ? await review(checked) : checked;
 
   if (flags.json) printJson(report);
   else if (!flags.format) await printReport(report, { onlyProblems: flags.quiet });

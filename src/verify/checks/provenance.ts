@@ -35,7 +35,7 @@ export const inMainText: SourceCheck = ({ captures: [capture], location }) => {
 
 export const unlistedPublisher: SourceCheck = ({ citation, captures: [capture] }, { policy }) => {
   for (const kind of ['distrusted', 'interested'] as const) {
-    const listed = policy[`${kind}_publishers`].find(
+    const listed = (kind === 'distrusted' ? policy.distrusted_publishers : policy.interested_publishers).find(
       (entry) =>
         [citation.url, ...(capture?.aliases ?? [])].some((url) => isUnder(url, entry)) ||
         [citation.publisher, capture?.publisher].some((name) => name?.toLowerCase() === entry.toLowerCase()),
