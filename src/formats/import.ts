@@ -1,7 +1,7 @@
 import type { Delivery } from '../contract/claim.js';
 import { findHeader } from './csv-header.js';
 import { looksLikeJson, readJson } from './json.js';
-import { checkLimit } from './limits.js';
+import { checkLimit, checkMatches } from './limits.js';
 import { type ImportOptions, mergeSubmissions, unreadable } from './submission.js';
 import { importItems } from './value.js';
 
@@ -25,6 +25,7 @@ function unfenced(text: string): string {
 export async function importText(written: string, options: ImportOptions = {}): Promise<Delivery> {
   const { file } = options;
   checkLimit('characters', written.length);
+  checkMatches('structures', written, /[\n{[]|\r(?!\n)/g);
   refuseBinary(written, file);
   const text = written.replace(/^\uFEFF/, '');
   if (text.trim() === '') return { claims: [] };

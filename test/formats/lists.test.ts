@@ -193,6 +193,8 @@ describe('limits', () => {
 
   test('size, claims, and citations multiplied by sharing', async () => {
     await expect(importText('a'.repeat(LIMITS.markdownCharacters + 1))).rejects.toMatchObject(refused);
+    await expect(importText('a\n\n'.repeat(LIMITS.markdownMarks))).rejects.toMatchObject(refused);
+    await expect(importText(`[${'{},'.repeat(LIMITS.structures)}`)).rejects.toMatchObject(refused);
     await expect(importValue(Array(LIMITS.claims + 1).fill(ROWS[0]))).rejects.toMatchObject(refused);
     const links = Array.from({ length: 2000 }, (_, at) => `${A}/${at}`).join(' ');
     await expect(importText(`${'Ore rose. '.repeat(2000)}${links}`)).rejects.toMatchObject(refused);

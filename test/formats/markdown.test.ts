@@ -235,6 +235,13 @@ describe('quotations', () => {
 });
 
 describe('what is skipped', () => {
+  test('a number in a heading is a name only if the prose uses it so', () => {
+    expect(read('# Windows 11\n\nWindows 11 sold well.\n\n# Deaths 12')).toEqual([
+      'Windows 11 sold well.',
+      'Deaths 12',
+    ]);
+  });
+
   test.each([
     ['# Q3 2026 mill report', 'heading'],
     ['## 2. Key findings (March 5, 2026)', 'heading'],

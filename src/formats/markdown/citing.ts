@@ -5,8 +5,7 @@ import { hostOf } from '../../contract/url.js';
 import { hasFigure, isClause } from './assertions.js';
 import type { Block } from './blocks.js';
 import { SOURCE_WORD } from './labels.js';
-import { findMarkers, type Reference } from './markers.js';
-import type { Targets } from './targets.js';
+import { findMarkers, type MarkerContext, type Reference } from './markers.js';
 
 /** References that stand together, such as `[1][2]` or `(see A, B)`. Its span is in the block's plain text. */
 export interface Cluster extends Span {
@@ -16,9 +15,7 @@ export interface Cluster extends Span {
   observations: Observation[];
 }
 
-export interface Context {
-  targets: Targets;
-  roundMarkers: boolean;
+export interface Context extends MarkerContext {
   /** The highest number so far that labelled a link. */
   lastNumber: number;
 }
@@ -44,7 +41,7 @@ function referencesOf(block: Block, context: Context): Reference[] {
     const label = block.plain.text.slice(start, end);
     return { start, end, label, bare: bare || label === url, citations: [{ url }], observations: [] };
   });
-  const markers = findMarkers(block, context.targets, context.roundMarkers);
+  const markers = findMarkers(block, context);
   if (links.length === 0) return markers;
   // Where the two overlap, as in [[1]](url), the link says more.
   const all = [...links, ...markers].sort((a, b) => a.start - b.start);

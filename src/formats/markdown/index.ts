@@ -1,7 +1,7 @@
 import type { Span } from '../../contract/capture.js';
 import type { Citation, Claim, Submission } from '../../contract/claim.js';
 import type { Location, Skipped } from '../../contract/report.js';
-import { checkLimit } from '../limits.js';
+import { checkLimit, checkMatches } from '../limits.js';
 import { lineAt, lineStarts } from '../positions.js';
 import { describeSource, type ImportOptions, invalidClaim } from '../submission.js';
 import { isTitleCase, reasonToSkip, wordCount } from './assertions.js';
@@ -29,6 +29,11 @@ export interface ProseSubmission extends Submission {
   claims: Claim[];
 }
 
+const MARK = /[\n|*_`[<>&\\(【。！？¹²³⁴-⁹\uE200]|[.!?+)-]\s|\r(?!\n)|:\/\/|www\./g;
+
+/** Such as "Windows 11". In a heading its number is no figure if the prose, which is checked, uses the name too. */
+const NUMBERED_NAME = /\b[a-z]?[A-Z][A-Za-z]{1,30} \d{1,4}(?:\.\d{1,2})?\b(?![%.,]\d|%)/g;
+
 /** Words in bold that open a block are a heading in all but syntax, and so is a bare title on a line of its own. */
 function markLabel({ block, statements }: Paragraph, answer: string): void {
   const [first] = statements;
@@ -51,6 +56,7 @@ function markLabel({ block, statements }: Paragraph, answer: string): void {
 export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = {}): ProseSubmission {
   const answer = input.text;
   checkLimit('markdownCharacters', answer.length);
+  checkMatches('markdownMarks', answer, MARK);
   const starts = lineStarts(answer);
   const locate = ({ start, end }: Span): Location => ({
     ...(file && { file }),
@@ -70,6 +76,7 @@ export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = 
     targets: targetsOf(lists, firstProse?.plain.origin(firstProse.start) ?? 0, input.labelled),
     roundMarkers: !prose.some(({ plain, start, end }) => /\[\^?\d+\]/.test(plain.text.slice(start, end))),
     lastNumber: 0,
+    resolved: 0,
   };
   const paragraphs = prose.map((block) => {
     const { clusters, verdicts } = findClusters(block, context);
@@ -89,9 +96,10 @@ export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = 
     else statements.push({ ...span, text: tidy(text), role: kind, cited: [], quotations: [] });
   }
   const known = new Map(input.known?.map((source) => [source.url, source]));
+  const names = new Set(statements.flatMap(({ text, role }) => (role ? [] : (text.match(NUMBERED_NAME) ?? []))));
   let citationCount = 0;
   for (const statement of statements) {
-    const reason = whyNoClaim(statement);
+    const reason = whyNoClaim(statement, names);
     if (reason) {
       skip(statement, reason, statement.text);
       continue;
@@ -119,11 +127,10 @@ export function importAnnotated(input: AnnotatedText, { file }: ImportOptions = 
   return { claims, answer, skipped };
 }
 
-/** Whatever its writer cited is a claim, unless it only hands its citations on. */
-function whyNoClaim({ text, role, cited, lent }: Statement): string | undefined {
-  return cited.length === 0 || lent || role === 'attribution' || role === 'table header'
-    ? reasonToSkip(text, role)
-    : undefined;
+/** Whatever its writer cited is a claim, unless it only hands its citations on. `names` are those that the prose uses. */
+function whyNoClaim({ text, role, cited, lent }: Statement, names: Set<string>): string | undefined {
+  if (cited.length > 0 && !lent && role !== 'attribution' && role !== 'table header') return undefined;
+  return reasonToSkip(role ? text.replace(NUMBERED_NAME, (name) => (names.has(name) ? 'Name' : name)) : text, role);
 }
 
 /** Splits an answer in Markdown or plain text into claims, each with the citations that belong to it. */

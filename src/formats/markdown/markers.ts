@@ -1,6 +1,7 @@
 import type { Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
 import type { Observation } from '../../contract/report.js';
+import { checkLimit } from '../limits.js';
 import { asserts } from './assertions.js';
 import type { Block } from './blocks.js';
 import { labelKey } from './labels.js';
@@ -16,6 +17,14 @@ export interface Reference extends Span {
   observations: Observation[];
   /** A writer's own verdict on the sentence, such as `[unverified: no source]`. */
   isVerdict?: boolean;
+}
+
+export interface MarkerContext {
+  targets: Targets;
+  /** `(1)` is this answer's way to cite. */
+  roundMarkers: boolean;
+  /** How many sources the markers so far stand for. A range or a long entry multiplies them. */
+  resolved: number;
 }
 
 const PREFIX = '(?:\\^|(?:sources?|src|refs?|references?|docs?|documents?|web|cite|citation|s)[ :_]{0,2})';
@@ -55,8 +64,9 @@ function dangling(marker: string, why = 'points to no source'): Observation {
   return { code: 'dangling_marker', message: `The marker ${marker} ${why}.` };
 }
 
-/** The markers and reference links of a block. `roundMarkers` says that `(1)` is this answer's way to cite. */
-export function findMarkers(block: Block, targets: Targets, roundMarkers: boolean): Reference[] {
+/** The markers and reference links of a block.  */
+export function findMarkers(block: Block, context: MarkerContext): Reference[] {
+  const { targets, roundMarkers } = context;
   const { plain } = block;
   const text = plain.text.slice(block.start, block.end);
   const found: Reference[] = [];
@@ -71,9 +81,11 @@ export function findMarkers(block: Block, targets: Targets, roundMarkers: boolea
         const target = targets(labelKey(each), offset);
         if (target === 'ambiguous')
           reference.observations.push(dangling(`[${each}]`, 'is given to two different sources'));
-        else if (target) reference.citations.push(...target);
+        else if (target) for (const citation of target) reference.citations.push(citation);
         else reference.observations.push(dangling(`[${each}]`));
       }
+      context.resolved += reference.citations.length + reference.observations.length;
+      checkLimit('citations', context.resolved);
       found.push(reference);
       return reference;
     };

@@ -1,4 +1,5 @@
-import markdownIt, { type StateInline, type Token } from 'markdown-it';
+// The same parser as one file with its dependencies, which loads in a third of the time.
+import markdownIt, { type StateInline, type Token } from 'markdown-it/browser';
 
 const SCHEME = /(?:https?|file)$/i;
 /** A bare URL ends at white space, at a marker, and at punctuation that no one leaves unescaped in one. */

@@ -30,7 +30,7 @@ p .aside, .empty { color: var(--soft); }
 .empty { padding-top: 2rem; text-align: center; }
 .claim { border-radius: 0.2rem; color: inherit; text-decoration: none; scroll-margin: 7rem 0 3rem; }
 .claim > :first-child { padding: 0.12em 0; text-decoration: underline 1px var(--line); text-underline-offset: 0.28em; }
-.claim.unverified > :first-child { text-decoration: underline dotted 2px var(--tone); }
+.claim.unverified > :first-child { text-decoration: underline dotted 2px var(--gold); }
 .claim.rejected > :first-child { text-decoration: underline wavy 1px var(--tone); text-decoration-skip-ink: none; }
 .claim:hover > :first-child, .claim[aria-current="true"] > :first-child { background: var(--tint); }
 .claim[aria-current="true"] .sign:first-of-type { box-shadow: 0 0 0 2px var(--paper), 0 0 0 3.5px var(--tone); }
