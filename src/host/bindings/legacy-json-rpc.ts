@@ -1,0 +1,48 @@
+import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
+import { ServerCallContext } from '@a2a-js/sdk/server';
+import { failureOf } from '../protocol/errors.js';
+import { checkLegacySend } from '../protocol/legacy-requests.js';
+import type { Dispatch, Outcome } from '../protocol/operations.js';
+import { type Exchange, echo } from './exchange.js';
+import { type RpcRequest, rpcError } from './json-rpc.js';
+import { legacyHandler } from './legacy-handler.js';
+
+async function* oneByOne(responses: AsyncIterable<unknown>): AsyncGenerator<string[]> {
+  for await (const response of responses) yield [JSON.stringify(response)];
+}
+
+/** JSON-RPC of version 0.3, through the SDK's translators. Errors are thrown, for the caller to send. */
+export async function serveLegacyJsonRpc(
+  exchange: Exchange,
+  dispatch: Dispatch,
+  agent: string | undefined,
+  request: RpcRequest,
+): Promise<void> {
+  if (request.method === 'message/send' || request.method === 'message/stream') {
+    checkLegacySend(request.params, exchange.limits.nesting);
+  }
+  let outcome: Outcome | undefined;
+  let refusal: unknown;
+  const watched: Dispatch = async (incoming) => {
+    try {
+      outcome = await dispatch(incoming);
+      return outcome;
+    } catch (error) {
+      // The translator would turn the host's own refusals into internal errors.
+      refusal = error;
+      throw error;
+    }
+  };
+  const handler = legacyHandler(watched, { agent, headers: exchange.headers, onGone: exchange.onGone });
+  const response = await new LegacyJsonRpcTransportHandler(handler).handle({ ...request }, new ServerCallContext());
+  if (refusal) throw refusal;
+  const headers = () => echo(outcome?.extensions() ?? [], '0.3');
+  if (!(Symbol.asyncIterator in response)) {
+    return exchange.send(200, 'application/json', JSON.stringify(response), headers());
+  }
+  await exchange.stream(
+    oneByOne(response),
+    { response: (json) => json, error: (error) => rpcError(request.id, failureOf(error)) },
+    headers,
+  );
+}

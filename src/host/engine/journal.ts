@@ -1,0 +1,129 @@
+import type { Append, Store, TaskRow } from '../../store/index.js';
+import type { ErrorListener } from '../options.js';
+import { Refusal } from '../protocol/errors.js';
+import { encodeEvent, isAtRest, type LogEvent } from './events.js';
+import type { Feed } from './feed.js';
+import type { TaskView } from './task-view.js';
+
+type Settle = (outcome: boolean | Promise<boolean>) => void;
+
+export interface JournalParts {
+  readonly store: Store;
+  readonly feed: Feed;
+  readonly onError: ErrorListener;
+}
+
+/**
+ * One writer's end of a task's log. Events are numbered as they are added, and go to disk in order with the next group
+ * commit. After a write that is refused or fails, it writes nothing more, so the log never has a hole.
+ */
+export class Journal {
+  /** The length of the log, with the events that are not yet on disk. */
+  size: number;
+  readonly #fence: number;
+  #events: LogEvent[] = [];
+  #lines: string[] = [];
+  #message: Append['message'];
+  #flushing: Promise<void> | undefined;
+  /** Settles `#last`, while the events that it stands for wait for their commit to begin. */
+  #next: Settle | undefined;
+  #last: Promise<boolean> = Promise.resolve(true);
+  #stopped = false;
+
+  constructor(
+    private readonly parts: JournalParts,
+    /** The task with the events that are not yet on disk. No caller is ever shown it. */
+    readonly view: TaskView,
+    /** The row as last stored. A new task's has `seq` 0. */
+    private row: TaskRow,
+    private readonly onStop: (why: 'fenced' | 'failed') => void,
+  ) {
+    this.size = row.size;
+    this.#fence = row.fence + 1;
+  }
+
+  /** Whether `row` shows that another writer has taken the task. */
+  isFencedBy(row: TaskRow): boolean {
+    return row.fence > this.#fence || (row.fence === this.#fence && row.seq > this.view.seq);
+  }
+
+  add(event: LogEvent, messageKey?: string): void {
+    if (this.#stopped) return;
+    const line = encodeEvent(event);
+    this.view.apply(event);
+    this.size += line.length;
+    this.#events.push(event);
+    this.#lines.push(line);
+    if (messageKey) this.#message = { key: messageKey, seq: this.view.seq };
+    if (!this.#next) {
+      this.#last = new Promise((resolve) => {
+        this.#next = resolve;
+      });
+      // The executor's events have nobody waiting on this promise. Their failure is reported in `#flush`.
+      this.#last.catch(() => {});
+    }
+    this.#flushing ??= this.#flush();
+  }
+
+  /** True once all that was added so far is on disk, false if another writer came first. Rejects if the write failed. */
+  written(): Promise<boolean> {
+    return this.#last;
+  }
+
+  async #flush(): Promise<void> {
+    const { store, feed, onError } = this.parts;
+    while (this.#next) {
+      const settle = this.#next;
+      let events: LogEvent[] = [];
+      let after = this.row;
+      try {
+        const written = await store.append(() => {
+          events = this.#events;
+          const append = this.#take();
+          after = append.after;
+          return append;
+        });
+        if (!written) return this.#stop('fenced', settle, false);
+      } catch (error) {
+        onError(error, { taskId: this.row.id });
+        const refusal = new Refusal('UNAVAILABLE', 'The host could not write to its database.');
+        feed.fail(refusal, this.row.id);
+        return this.#stop('failed', settle, Promise.reject(refusal));
+      }
+      feed.committed(after.id, after.seq, events, after.size - this.row.size);
+      this.row = after;
+      settle(true);
+    }
+    this.#flushing = undefined;
+  }
+
+  #take(): Append {
+    const { view, row } = this;
+    const append: Append = {
+      before: row.seq === 0 ? undefined : row,
+      after: {
+        ...row,
+        state: view.state,
+        statusAt: view.status?.at ?? row.statusAt,
+        seq: view.seq,
+        size: this.size,
+        fence: this.#fence,
+        writer: view.reply || isAtRest(view.state) ? null : this.parts.store.database.writer,
+      },
+      events: this.#lines,
+      message: this.#message,
+    };
+    this.#events = [];
+    this.#lines = [];
+    this.#message = undefined;
+    this.#next = undefined;
+    return append;
+  }
+
+  #stop(why: 'fenced' | 'failed', settle: Settle, outcome: boolean | Promise<boolean>): void {
+    this.#stopped = true;
+    this.onStop(why);
+    settle(outcome);
+    this.#next?.(outcome);
+  }
+}

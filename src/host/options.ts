@@ -1,0 +1,54 @@
+import type { AgentExecutor } from '@a2a-js/sdk/server';
+
+export interface HostedAgent {
+  /** Names the agent in its URL and in its stored tasks. By default it is made from the card's name. */
+  name?: string;
+  /** An Agent Card as wire JSON. The host fills in its interfaces. */
+  card: object;
+  executor: AgentExecutor;
+  /** Whether the executor may be run again on the same message after a crash. */
+  rerunnable?: boolean;
+  /** Whether to refuse parts whose media type is not among the card's input modes. */
+  validateInputModes?: boolean;
+}
+
+const MIB = 1024 * 1024;
+
+export const DEFAULT_LIMITS = {
+  /** The largest request, in bytes. */
+  requestBytes: 32 * MIB,
+  /** How deep a request's JSON may nest. */
+  nesting: 100,
+  /** How many tasks may run at once. */
+  concurrentTasks: 1000,
+  /** How many streams and blocking calls may wait for events at once. */
+  followers: 10_000,
+  /** The largest log of one task, in characters. */
+  taskSize: 256 * MIB,
+  /** How long a stream's reader may accept nothing before it is cut off, in milliseconds. */
+  stalledReaderMs: 60_000,
+  /** How often a quiet stream gets a heartbeat, in milliseconds. */
+  heartbeatMs: 15_000,
+  /** How long `close` lets running tasks finish, in milliseconds. */
+  drainMs: 25_000,
+};
+export type Limits = Readonly<typeof DEFAULT_LIMITS>;
+
+/** Hears what callers are not told: executors' exceptions, failed writes. */
+export type ErrorListener = (error: unknown, where: { taskId?: string }) => void;
+
+export interface HostOptions {
+  agents: readonly HostedAgent[];
+  /** The path of a SQLite file, which other hosts on this machine may share. */
+  db: string;
+  /** One port serves every binding. 0 picks a free one. */
+  port: number;
+  /** A loopback address. The default is 127.0.0.1. */
+  host?: string;
+  limits?: Partial<Limits>;
+  /** Whether to rerun or fail the tasks that dead hosts left in progress. The default is true. */
+  recover?: boolean;
+  /** Deletes tasks that ended more than this many days ago. By default nothing is ever deleted. */
+  retentionDays?: number;
+  onError?: ErrorListener;
+}

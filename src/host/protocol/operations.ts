@@ -1,0 +1,141 @@
+import {
+  A2AError,
+  ContentTypeNotSupportedError,
+  ExtensionSupportRequiredError,
+  PushNotificationNotSupportedError,
+  UnsupportedOperationError,
+} from '@a2a-js/sdk/errors';
+import type { z } from 'zod';
+import type { Agent } from '../agents.js';
+import type { Engine } from '../engine/engine.js';
+import type { Subscription } from '../engine/subscription.js';
+import type { ErrorListener, Limits } from '../options.js';
+import { admit, type Call, type Incoming } from './admit.js';
+import { publicError, Refusal } from './errors.js';
+import { parseRequest, requests, type SendRequest } from './requests.js';
+
+export interface Services {
+  readonly agents: ReadonlyMap<string, Agent>;
+  readonly engine: Engine;
+  readonly limits: Limits;
+  readonly onError: ErrorListener;
+}
+
+/** The response as wire JSON, or a stream's responses in groups. A stream is read only as fast as it can be sent. */
+type Result = string | AsyncGenerator<string[], void>;
+
+export interface Outcome {
+  readonly result: Result;
+  /** The extensions to echo. For a stream, read it after the first response, by when the executor has had its say. */
+  extensions(): readonly string[];
+}
+
+/** What a binding is given: all of the protocol. It rejects only with errors that a caller may see. */
+export type Dispatch = (incoming: Incoming) => Promise<Outcome>;
+
+interface Handling {
+  engine: Engine;
+  call: Call;
+  /** Ties a subscription to the caller's connection. */
+  hold(subscription: Subscription): Subscription;
+}
+
+function operation<Request>(
+  schema: z.ZodType<Request>,
+  run: (handling: Handling, request: Request) => Promise<Result>,
+) {
+  return (handling: Handling, params: unknown, limits: Limits) =>
+    run(handling, parseRequest(schema, params, limits.nesting));
+}
+
+function acceptsMediaType({ card }: Agent, mediaType: string): boolean {
+  const essence = (type: string) => type.replace(/\s*;.*/s, '').toLowerCase();
+  const modes = [...card.defaultInputModes, ...card.skills.flatMap((skill) => skill.inputModes)].map(essence);
+  const type = essence(mediaType);
+  return [type, type.replace(/\/.*/s, '/*'), '*/*'].some((mode) => modes.includes(mode));
+}
+
+function checkSend({ agent, context }: Call, { message, configuration }: SendRequest): void {
+  for (const { uri, required } of agent.card.capabilities?.extensions ?? []) {
+    if (required && !context.requestedExtensions?.includes(uri)) {
+      throw new ExtensionSupportRequiredError(`This agent requires the extension ${uri}. Name it in A2A-Extensions.`);
+    }
+  }
+  if (configuration?.taskPushNotificationConfig) throw new PushNotificationNotSupportedError();
+  if (!agent.validateInputModes) return;
+  const index = message.parts.findIndex(({ mediaType }) => mediaType && !acceptsMediaType(agent, mediaType));
+  if (index !== -1) {
+    throw new ContentTypeNotSupportedError(`message.parts[${index}].mediaType: is not among this agent's input modes`);
+  }
+}
+
+function checkStreaming({ agent }: Call): void {
+  if (!agent.card.capabilities?.streaming) throw new UnsupportedOperationError('This agent does not stream.');
+}
+
+const noPush = operation(requests.any, () => Promise.reject(new PushNotificationNotSupportedError()));
+
+const OPERATIONS = {
+  SendMessage: operation(requests.send, async ({ engine, call, hold }, request) => {
+    checkSend(call, request);
+    const { returnImmediately = false, historyLength } = request.configuration ?? {};
+    const answer = await hold(await engine.send(call, request)).answer(returnImmediately, historyLength);
+    if (answer === undefined) throw new Refusal('UNAVAILABLE', 'The connection closed before the task was at rest.');
+    return answer;
+  }),
+  SendStreamingMessage: operation(requests.send, async ({ engine, call, hold }, request) => {
+    checkStreaming(call);
+    checkSend(call, request);
+    return hold(await engine.send(call, request)).stream(request.configuration?.historyLength);
+  }),
+  SubscribeToTask: operation(requests.task, async ({ engine, call, hold }, { id }) => {
+    checkStreaming(call);
+    return hold(await engine.subscribe(call, id)).stream();
+  }),
+  GetTask: operation(requests.get, ({ engine, call }, { id, historyLength }) => engine.get(call, id, historyLength)),
+  ListTasks: operation(requests.list, ({ engine, call }, request) => engine.list(call, request)),
+  CancelTask: operation(requests.task, ({ engine, call }, { id }) => engine.cancel(call, id)),
+  CreateTaskPushNotificationConfig: noPush,
+  GetTaskPushNotificationConfig: noPush,
+  ListTaskPushNotificationConfigs: noPush,
+  DeleteTaskPushNotificationConfig: noPush,
+  GetExtendedAgentCard: operation(requests.any, () =>
+    Promise.reject(new UnsupportedOperationError('This agent has no extended card.')),
+  ),
+};
+
+export type Operation = keyof typeof OPERATIONS;
+
+export function isOperation(name: string): name is Operation {
+  return Object.hasOwn(OPERATIONS, name);
+}
+
+export function createDispatch({ agents, engine, limits, onError }: Services): Dispatch {
+  const disclose = (error: unknown) => {
+    if (!(error instanceof A2AError)) onError(error, {});
+    return publicError(error);
+  };
+  async function* guarded(stream: AsyncGenerator<string[], void>) {
+    try {
+      yield* stream;
+    } catch (error) {
+      throw disclose(error);
+    }
+  }
+  return async (incoming) => {
+    try {
+      const call = await admit(agents, incoming);
+      const hold = (subscription: Subscription) => {
+        incoming.onGone(() => subscription.close());
+        return subscription;
+      };
+      const result = await OPERATIONS[incoming.operation]({ engine, call, hold }, incoming.params, limits);
+      return {
+        result: typeof result === 'string' ? result : guarded(result),
+        extensions: () => call.context.activatedExtensions ?? [],
+      };
+    } catch (error) {
+      throw disclose(error);
+    }
+  };
+}

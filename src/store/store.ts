@@ -1,0 +1,96 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Database } from './database.js';
+import { Reads } from './reads.js';
+import type { Append, TaskRow } from './types.js';
+import { removeTasks, seizeTask, writeAppends } from './writes.js';
+
+/** Hears of a task's latest row: at least once after each commit by another host, and possibly at other times. */
+export type Watcher = (row: TaskRow) => void;
+
+interface Waiting {
+  take(): Append;
+  resolve(written: boolean): void;
+  reject(error: unknown): void;
+}
+
+const RETRY_WAKE_MS = 250;
+
+/** Tasks as append-only logs of numbered events. It keeps events as lines of text, and never looks inside one. */
+export class Store extends Reads {
+  readonly #watchers = new Map<string, Set<Watcher>>();
+  #waiting: Waiting[] = [];
+  #committing: Promise<void> | undefined;
+  #closed = false;
+
+  constructor(readonly database: Database) {
+    super(database);
+    database.onChange((ids) => void this.#wakeFromDatabase(ids));
+  }
+
+  /**
+   * Joins the next group commit. `take` is called as that begins, so that it can hand over all that has gathered.
+   * Resolves to true once the events are on disk, or to false if another writer came first and nothing was written.
+   */
+  append(take: () => Append): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ take, resolve, reject });
+      this.#committing ??= this.#commitAll();
+    });
+  }
+
+  /** Makes this host the writer of a task in progress, and fences out the last. Undefined if the task is at rest. */
+  seize(id: string): Promise<TaskRow | undefined> {
+    return this.database.transaction((transaction) => seizeTask(transaction, id, this.database.writer));
+  }
+
+  remove(ids: readonly string[]): Promise<void> {
+    return this.database.transaction((transaction) => removeTasks(transaction, ids));
+  }
+
+  /** Tells `watcher` of other hosts' commits to a task, until the function that this returns is called. */
+  watch(id: string, watcher: Watcher): () => void {
+    const watchers = this.#watchers.get(id) ?? new Set();
+    this.#watchers.set(id, watchers.add(watcher));
+    return () => {
+      if (watchers.delete(watcher) && watchers.size === 0) this.#watchers.delete(id);
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#committing;
+    await this.database.close();
+  }
+
+  async #commitAll(): Promise<void> {
+    while (this.#waiting.length > 0) {
+      // Requests that are already in the sockets' buffers get to share this commit's wait for the disk.
+      await nextTurn();
+      const group = this.#waiting.map((waiting) => ({ waiting, append: waiting.take() }));
+      this.#waiting = [];
+      // Of two appends to one task, both made from the same row, only the first can stand.
+      const appends = new Map(group.toReversed().map(({ append }) => [append.after.id, append]));
+      try {
+        const written = new Set(
+          await this.database.transaction((transaction) => writeAppends(transaction, [...appends.values()].reverse())),
+        );
+        for (const { waiting, append } of group) waiting.resolve(written.has(append));
+      } catch (error) {
+        for (const { waiting } of group) waiting.reject(error);
+      }
+    }
+    this.#committing = undefined;
+  }
+
+  async #wakeFromDatabase(ids: readonly string[] = [...this.#watchers.keys()]): Promise<void> {
+    if (this.#closed) return;
+    try {
+      for (const row of await this.tasksOfAnyScope(ids.filter((id) => this.#watchers.has(id)))) {
+        for (const watcher of this.#watchers.get(row.id) ?? []) watcher(row);
+      }
+    } catch {
+      // A lost wake-up could leave a subscriber waiting for an event that is already there.
+      setTimeout(() => void this.#wakeFromDatabase(ids), RETRY_WAKE_MS).unref();
+    }
+  }
+}
