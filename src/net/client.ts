@@ -26,6 +26,8 @@ export interface HttpResponse {
   /** Where the response came from, after any redirects. */
   url: string;
   redirected: boolean;
+  /** No allowed origin, and so no private address and none of the operator's credentials, had a part in it. */
+  public: boolean;
   status: number;
   /** Names are in lower case. */
   headers: Record<string, string>;
@@ -96,6 +98,7 @@ export function createHttpClient(options: HttpClientOptions = {}): HttpClient {
       return {
         url: url.href,
         redirected: false,
+        public: !routes.headersFor(url),
         status: response.statusCode,
         headers: Object.fromEntries(Object.entries(response.headers).map(([name, value]) => [name, String(value)])),
         body: await readBody(response, request.maxBytes ?? maxBytes),
@@ -149,10 +152,13 @@ export function createHttpClient(options: HttpClientOptions = {}): HttpClient {
     async get(address, request = {}) {
       let url = parseUrl(address);
       let headers = lowerCased(request.headers);
+      let allPublic = true;
       for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
         const response = await getRevalidating(url, { ...request, headers });
+        allPublic &&= response.public;
         const { location } = response.headers;
-        if (!location || !REDIRECTS.includes(response.status)) return { ...response, redirected: hops > 0 };
+        if (!location || !REDIRECTS.includes(response.status))
+          return { ...response, redirected: hops > 0, public: allPublic };
         const next = parseUrl(location, url);
         // Any other header may be a credential, and those stay with their origin.
         if (next.origin !== url.origin) headers = headers.accept ? { accept: headers.accept } : {};

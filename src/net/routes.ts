@@ -69,7 +69,7 @@ export class Routes {
     this.#proxied = Boolean(proxy);
   }
 
-  /** The headers that the operator set for a URL's origin. */
+  /** The headers that the operator set for a URL's origin, or undefined if it is not an allowed one. */
   headersFor(url: URL): Record<string, string> | undefined {
     return this.#allowed.get(url.origin)?.headers;
   }

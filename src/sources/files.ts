@@ -43,14 +43,22 @@ export async function readSourceFile(path: string): Promise<Capture> {
 /** Hidden entries, installed packages, and the lock files that Word leaves beside an open document. */
 export const isPassedOver = (name: string) => name.startsWith('.') || name.startsWith('~$') || name === 'node_modules';
 
+export interface ListOptions {
+  /** Told of a subfolder that cannot be listed. Without it, that is an error. */
+  onUnreadable?(path: string, reason: string): void;
+}
+
 /** The absolute paths of the documents under a folder, sorted. A link is followed only to a file inside the folder. */
-export async function listSourceFiles(folder: string): Promise<string[]> {
+export async function listSourceFiles(folder: string, { onUnreadable }: ListOptions = {}): Promise<string[]> {
   const files: string[] = [];
   const walk = async (current: string, root: string): Promise<void> => {
     for (const entry of await readdir(current, { withFileTypes: true })) {
       if (isPassedOver(entry.name)) continue;
       const path = join(current, entry.name);
-      if (entry.isDirectory()) await walk(path, root);
+      if (entry.isDirectory())
+        await walk(path, root).catch((error) =>
+          onUnreadable ? onUnreadable(path, fileFault(error)) : Promise.reject(error),
+        );
       else if (mediaTypeOfName(entry.name) && (entry.isFile() || (await linksToFileIn(root, path)))) files.push(path);
     }
   };

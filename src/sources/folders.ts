@@ -123,7 +123,7 @@ export class SourceFolders {
   #index(name: string, keysOf: (path: string) => Promise<string[]>): Promise<Map<string, string[]>> {
     const build = async () => {
       this.#files ??= Promise.all(
-        this.#roots.map(({ folder, only }) => (only ? [only] : listSourceFiles(folder))),
+        this.#roots.map(({ folder, only }) => (only ? [only] : listSourceFiles(folder, { onUnreadable() {} }))),
       ).then((lists) => [...new Set(lists.flat())]);
       const index = new Map<string, string[]>();
       for (const path of await this.#files) for (const key of await keysOf(path)) addTo(index, key, path);

@@ -1,8 +1,8 @@
 import type { Region } from '../contract/capture.js';
 import { messageOf } from '../contract/errors.js';
+import { byStart } from '../contract/table-regions.js';
 import { metadataOf } from './fields.js';
 import { type Reading, unavailable } from './reading.js';
-import { byStart } from './table.js';
 
 /** A longer value is prose, which the judge reads by sentences. */
 const MAX_FIELD = 200;

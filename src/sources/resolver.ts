@@ -99,6 +99,7 @@ export async function createSourceResolver(options: SourceOptions = {}): Promise
     if (found) return found;
     if (options.onlySources) return { status: 'never_retrieved' };
     const url = citation.url.trim();
+    if (call?.noFetch) return { status: 'unavailable', reason: 'It is not among the sources given.' };
     const reason = whyNotFetched(url, citation.opaque);
     if (!reason) return { status: 'found', captures: [await (await openWeb()).read(url, call?.signal)], live: true };
     const namesake = await folders?.namesake(url);

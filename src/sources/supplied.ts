@@ -1,8 +1,8 @@
 import type { Capture, CaptureInit } from '../contract/capture.js';
+import { markdownRegions } from '../contract/markdown-regions.js';
 import { sourceKey } from '../contract/url.js';
 import { createCapture } from '../custody/digest.js';
 import { readSourceFile } from './files.js';
-import { markdownRegions } from './markdown.js';
 import { unavailable } from './reading.js';
 import type { SourceEntry } from './source-list.js';
 

@@ -43,6 +43,7 @@ export function createWebReader(options: WebOptions): WebReader {
         url,
         ...reading,
         retrieved_at: response.receivedAt,
+        ...(response.public && { public: true }),
         ...(response.status === 206 && { complete: false }),
         ...(response.redirected && { aliases: [response.url] }),
       });

@@ -1,4 +1,4 @@
-import type { Region, Span } from '../contract/capture.js';
+import type { Region, Span } from './capture.js';
 
 export interface Cell {
   text: string;

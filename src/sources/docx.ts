@@ -1,0 +1,48 @@
+import { DomUtils, parseDocument } from 'htmlparser2';
+import JSZip from 'jszip';
+import mammoth from 'mammoth';
+import { messageOf } from '../contract/errors.js';
+import { parsePage } from './html/parse.js';
+import { MAX_SOURCE_BYTES, MB, oneLine, type Reading, unavailable } from './reading.js';
+
+/** Unpacks the XML parts once to measure them, since the sizes that an archive declares can lie. */
+async function checkUnpackedSize(zip: JSZip): Promise<void> {
+  let size = 0;
+  for (const part of zip.file(/^(?!word\/(?:media|embeddings|fonts)\/.*\.(?!xml)\w+$)/)) {
+    await new Promise((resolve, reject) => {
+      const stream = part.nodeStream().on('end', resolve).on('error', reject);
+      stream.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size <= MAX_SOURCE_BYTES) return;
+        stream.pause();
+        reject(new Error(`unpacked, it is over the limit of ${MAX_SOURCE_BYTES / MB} MB`));
+      });
+    });
+  }
+}
+
+/** Reads a Word document through HTML, which keeps its headings, tables and footnotes. */
+export async function readDocx(bytes: Uint8Array): Promise<Reading> {
+  try {
+    const zip = await JSZip.loadAsync(bytes);
+    if (!zip.file(/^word\//)[0]) throw new Error('it is some other ZIP archive');
+    await checkUnpackedSize(zip);
+    const { value: html } = await mammoth.convertToHtml(
+      { buffer: Buffer.from(bytes) },
+      {
+        styleMap: ["p[style-name='Title'] => h1:fresh"],
+        includeEmbeddedStyleMap: false,
+        convertImage: mammoth.images.imgElement(async () => ({ src: '' })),
+      },
+    );
+    // Each cell's text comes wrapped in paragraphs, which would break its row apart.
+    const { text, regions } = parsePage(html.replace(/(<t[dh]\b[^>]*>)<p>/g, '$1').replace(/<\/p>(<\/t[dh]>)/g, '$1'));
+    const properties = parseDocument((await zip.file('docProps/core.xml')?.async('string')) ?? '', { xmlMode: true });
+    const stated = oneLine(DomUtils.textContent(DomUtils.getElementsByTagName('dc:title', properties)));
+    const heading = regions.find((region) => region.kind === 'heading');
+    // The file's dates are those of its template and its last save, so neither is a date of publication.
+    return { text, regions, title: stated ?? oneLine(heading && text.slice(heading.start, heading.end)) };
+  } catch (error) {
+    throw unavailable(`It cannot be read as DOCX: ${messageOf(error)}.`, error);
+  }
+}

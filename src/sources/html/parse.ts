@@ -1,0 +1,173 @@
+import { Parser } from 'htmlparser2';
+import type { Region, Span } from '../../contract/capture.js';
+import { byStart, type Cell, tableRegions } from '../../contract/table-regions.js';
+import { unavailable } from '../reading.js';
+import { subscript, superscript } from '../scripts.js';
+import { type Attributes, BLOCKS, outsideReason, UNSEEN } from './roles.js';
+import { Signals } from './signals.js';
+import { Gap, TextBuilder } from './text-builder.js';
+
+export interface Page {
+  text: string;
+  regions: Region[];
+  signals: Signals;
+}
+
+interface Table {
+  span: Span;
+  caption?: Span;
+  rows: (Span & { cells: (Omit<Cell, 'text'> & Span)[] })[];
+  inHead: boolean;
+  /** It lays out a page: it holds other tables, or cells as long as articles. */
+  layout: boolean;
+}
+
+/** The parser's work for each tag grows with the depth. Browsers stop at 512. */
+const MAX_DEPTH = 5000;
+const LONGEST_CELL = 1500;
+const LONGEST_CAPTION = 300;
+
+class PageParser {
+  readonly #out = new TextBuilder();
+  readonly #signals = new Signals();
+  readonly #regions: Region[] = [];
+  readonly #tables: Table[] = [];
+  readonly #openTables: Table[] = [];
+  /** What to do when the element at a depth closes. */
+  readonly #closers: { depth: number; run(): void }[] = [];
+  readonly #within = { article: 0, pre: 0, sup: 0, sub: 0, a: 0, hidden: 0, navigation: 0, comment: 0 };
+  #depth = 0;
+  #unseen: { depth: number; text?: string } | undefined;
+  #isMark = false;
+
+  onopentag(name: string, attributes: Attributes): void {
+    if (++this.#depth > MAX_DEPTH) throw unavailable(`Its elements are nested over ${MAX_DEPTH} deep.`);
+    if (this.#unseen) return;
+    const out = this.#out;
+    const label = attributes.id ? `${attributes.class ?? ''} ${attributes.id}` : (attributes.class ?? '');
+    const keep = this.#signals.note(name, attributes, label, (then) => this.#span(then));
+    if (UNSEEN.has(name)) {
+      const unseen = { depth: this.#depth, text: keep && '' };
+      this.#unseen = unseen;
+      if (keep) this.#onClose(() => keep(unseen.text ?? ''));
+      return;
+    }
+    if (BLOCKS.has(name)) out.gap(Gap.block);
+    const reason = outsideReason(name, attributes, label, this.#within.article > 0);
+    if (reason && !this.#within[reason]) {
+      this.#enter(reason);
+      this.#span((span) => this.#regions.push({ kind: 'outside_main', reason, ...span }));
+    }
+    if (name === 'br') out.lineBreak();
+    else if (name === 'article' || name === 'pre' || name === 'sub') this.#enter(name);
+    else if (name === 'button') out.gap(Gap.space);
+    else if (name === 'a' && attributes.href?.includes('#')) this.#enter(name);
+    else if (name === 'rt') this.#span((span) => this.#regions.push({ kind: 'interruption', ...span }));
+    else if (name === 'sup') {
+      this.#enter(name);
+      this.#isMark = false;
+      this.#span((span) => this.#isMark && this.#regions.push({ kind: 'interruption', ...span }));
+    } else if (/^h[1-6]$/.test(name)) {
+      this.#span((span) => this.#regions.push({ kind: 'heading', level: Number(name[1]), ...span }));
+    } else if (name[0] === 't' || name === 'caption') this.#openTablePart(name, attributes);
+  }
+
+  ontext(text: string): void {
+    const within = this.#within;
+    if (this.#unseen) {
+      if (this.#unseen.text !== undefined) this.#unseen.text += text;
+    } else if (within.sup) {
+      // A raised link within the page, or a raised note in brackets, marks a footnote.
+      this.#isMark ||= within.a > 0 || text.startsWith('[');
+      this.#out.write(/[[\]]/.test(text) || (this.#isMark && this.#out.touching === '[') ? text : superscript(text));
+    } else if (within.sub && /\d/.test(this.#out.touching)) this.#out.write(subscript(text));
+    else if (within.pre) this.#out.writeAsIs(text.replace(/\r\n?/g, '\n'));
+    else this.#out.write(text);
+  }
+
+  onclosetag(name: string): void {
+    while (this.#closers.at(-1)?.depth === this.#depth) this.#closers.pop()?.run();
+    if (this.#unseen?.depth === this.#depth) this.#unseen = undefined;
+    else if (!this.#unseen && BLOCKS.has(name)) this.#out.gap(Gap.block);
+    else if (name === 'button') this.#out.gap(Gap.space);
+    this.#depth--;
+  }
+
+  finish(): Page {
+    const text = this.#out.toString();
+    const textOf = ({ start, end }: Span) => (start < 0 ? '' : text.slice(start, end).replace(/\s+/g, ' ').trim());
+    for (const table of this.#tables) {
+      if (table.layout) continue;
+      const rows = table.rows.map((row) => ({
+        ...row,
+        cells: row.cells.map((cell) => ({ ...cell, text: textOf(cell) })),
+      }));
+      // A table with no caption is usually introduced by the line above it, which may give the unit.
+      const above = text
+        .slice(Math.max(0, table.span.start - LONGEST_CAPTION - 4), table.span.start)
+        .trimEnd()
+        .split('\n\n');
+      const introduction = above.length > 1 || table.span.start < LONGEST_CAPTION ? (above.at(-1) as string) : '';
+      const caption = table.caption ? textOf(table.caption) : introduction.includes(' | ') ? '' : introduction;
+      for (const region of tableRegions(rows, caption)) this.#regions.push(region);
+    }
+    return { text, regions: this.#regions.sort(byStart), signals: this.#signals };
+  }
+
+  #openTablePart(name: string, attributes: Attributes): void {
+    const table = this.#openTables.at(-1);
+    if (name === 'table') {
+      if (table) table.layout = true;
+      const inner: Table = {
+        span: this.#span(() => this.#tables.push(inner)),
+        rows: [],
+        inHead: false,
+        layout: attributes.role === 'presentation',
+      };
+      this.#openTables.push(inner);
+      this.#onClose(() => this.#openTables.pop());
+    } else if (name === 'td' || name === 'th') {
+      const row = table?.rows.at(-1);
+      this.#out.gap(Gap.cell);
+      const cell = Object.assign(
+        this.#span(({ start, end }) => {
+          if (!table || !row) return;
+          if (row.start < 0) row.start = start;
+          row.end = end;
+          table.layout ||= end - start > LONGEST_CELL;
+        }),
+        {
+          header: name === 'th' || table?.inHead,
+          columns: Number(attributes.colspan) || 1,
+          rows: Number(attributes.rowspan) || 0,
+        },
+      );
+      row?.cells.push(cell);
+    } else if (table && name === 'tr') table.rows.push({ start: -1, end: -1, cells: [] });
+    else if (table && name === 'caption') table.caption = this.#span(() => {});
+    else if (table && (name === 'thead' || name === 'tbody' || name === 'tfoot')) table.inHead = name === 'thead';
+  }
+
+  #onClose(run: () => void): void {
+    this.#closers.push({ depth: this.#depth, run });
+  }
+
+  #enter(name: 'article' | 'pre' | 'sup' | 'sub' | 'a' | 'hidden' | 'navigation' | 'comment'): void {
+    this.#within[name]++;
+    this.#onClose(() => this.#within[name]--);
+  }
+
+  /** The span of the open element's text. `then` runs when it closes, if it has any. */
+  #span(then: (span: Span) => void): Span {
+    const span = this.#out.open();
+    this.#onClose(() => this.#out.close(span) && then(span));
+    return span;
+  }
+}
+
+/** Reads the whole of a page in one pass. Nothing is dropped as boilerplate: what is not the main text is marked. */
+export function parsePage(html: string): Page {
+  const page = new PageParser();
+  new Parser(page).end(html);
+  return page.finish();
+}

@@ -1,0 +1,32 @@
+import { isUtf8 } from 'node:buffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import sniffEncoding from 'html-encoding-sniffer';
+import type { DocumentOrigin } from '../formats.js';
+import { isWebUrl, type Reading } from '../reading.js';
+import { isWhole } from './access.js';
+import { linkedThings, publisherOf, titleOf } from './metadata.js';
+import { parsePage } from './parse.js';
+import { publicationDate } from './publication-date.js';
+
+/** Browsers note the address at the top of a page that they save. */
+const SAVED_FROM = /<!-- saved from url=\(\d+\)(\S+) -->|Page saved with SingleFile\s+url: (\S+)/;
+
+function decodeHtml(bytes: Uint8Array, contentType = ''): string {
+  // A page that was saved again as UTF-8 keeps its old declaration, and other encodings are never valid UTF-8 by chance.
+  const transportLayerEncodingLabel = isUtf8(bytes) ? 'utf-8' : /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
+  return legacyHookDecode(bytes, sniffEncoding(bytes, { transportLayerEncodingLabel }).toLowerCase());
+}
+
+export function readHtml(bytes: Uint8Array, origin: DocumentOrigin): Reading {
+  const html = decodeHtml(bytes, origin.contentType);
+  const page = parsePage(html);
+  const things = linkedThings(page);
+  const complete = isWhole(page, things);
+  const saved = SAVED_FROM.exec(html.slice(0, 2000));
+  const own = page.signals.canonical ?? page.signals.meta.get('og:url');
+  const canonical = [...new Set([own?.trim(), saved?.[1] ?? saved?.[2]].filter(isWebUrl))];
+  const publisher = publisherOf(page, things);
+  const { title, heading } = titleOf(page, things, publisher);
+  const publication_date = publicationDate(page, things, [origin.url, ...canonical].filter(isWebUrl), heading);
+  return { text: page.text, regions: page.regions, complete, title, publisher, publication_date, canonical };
+}

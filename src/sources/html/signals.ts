@@ -1,0 +1,65 @@
+import type { Span } from '../../contract/capture.js';
+import type { Attributes } from './roles.js';
+
+/** An element that says, by its name or class, that it holds a date. */
+export interface DatedElement extends Span {
+  /** Its name, class, id and item property. */
+  label: string;
+  /** The machine-readable date in its attributes. */
+  value?: string;
+}
+
+const DATED = /date|datum|time|publish|posted|byline|meta|fecha|created|erstellt|(?:^|[\s_-])data(?:$|[\s_-])/i;
+const PAYWALL = /paywall|regwall|subscriber-only|piano-offer|paid-?content/i;
+/** A page has a few dozen of each kind. Past this, they are a listing's. */
+const MOST = 2000;
+
+/** What a page says of itself, outside its text. */
+export class Signals {
+  /** By lower-case name. The first of each counts. */
+  readonly meta = new Map<string, string>();
+  readonly linkedData: string[] = [];
+  readonly dated: DatedElement[] = [];
+  title?: string;
+  canonical?: string;
+  language = '';
+  hasScript = false;
+  hasPassword = false;
+  hasPaywall = false;
+
+  /** Looks at an element as it opens. Gives a function if it wants the element's raw content. */
+  note(
+    name: string,
+    attributes: Attributes,
+    label: string,
+    withSpan: (then: (span: Span) => void) => void,
+  ): ((content: string) => void) | undefined {
+    const { itemprop, content } = attributes;
+    if (name === 'meta') {
+      for (const key of [attributes.property, attributes.name, itemprop, attributes['http-equiv']]) {
+        if (key && content?.trim() && !this.meta.has(key.toLowerCase())) this.meta.set(key.toLowerCase(), content);
+      }
+    } else if (name === 'script') {
+      if (attributes.type?.includes('ld+json')) return (json) => this.linkedData.push(json);
+      this.hasScript = true;
+    } else if (name === 'title') {
+      return (title) => {
+        this.title ??= title;
+      };
+    } else if (name === 'link') {
+      if (attributes.rel?.toLowerCase() === 'canonical') this.canonical ??= attributes.href;
+    } else if (name === 'html') this.language ||= attributes.lang ?? attributes['xml:lang'] ?? '';
+    else if (name === 'input') this.hasPassword ||= attributes.type?.toLowerCase() === 'password';
+    else if (name !== 'body' && this.dated.length < MOST) {
+      if (name === 'time' || itemprop?.includes('date') || DATED.test(label)) {
+        const value = attributes.datetime ?? content ?? attributes.title;
+        const marks = `${name} ${label} ${itemprop ?? ''} ${attributes.property ?? ''} ${'pubdate' in attributes ? 'pubdate' : ''}`;
+        if (itemprop === 'datePublished' && value && !this.meta.has('itemprop:datepublished'))
+          this.meta.set('itemprop:datepublished', value);
+        withSpan((span) => this.dated.push({ ...span, label: marks, value }));
+      }
+      this.hasPaywall ||= PAYWALL.test(label);
+    }
+    return undefined;
+  }
+}
