@@ -1,0 +1,85 @@
+import type { Span } from '../../contract/capture.js';
+import { plainText } from '../../text/markup.js';
+import type { Piece, Statement } from './statements.js';
+
+/** A statement as a claim that can be read on its own, with the stretches of its capture that it rests on. */
+export interface Wording {
+  claim: string;
+  spans: Span[];
+}
+
+/** An opening that points back at the sentence before. */
+const POINTS_BACK = new RegExp(
+  [
+    String.raw`^["“(]?(?:He|She|They|His|Her|Their|Its|These|Those|Such|Both|Instead|Otherwise|As such|If (?:not|so),|The (?:latter|former|same|others?))\b`,
+    String.raw`^(?:This|That)\b(?! (?:document|page|guide|report|policy|section|package|module|library|project)\b)`,
+    String.raw`^It\b(?! (?:is|was) (?:\w+ly )?(?:important|possible|necessary|recommended|estimated|believed|likely)\b)`,
+    // A pronoun after an opening phrase that names nobody, as in "In 1943, he returned".
+    String.raw`^\p{Lu}[^\p{Lu}]{0,50}?(?:,|\d) (?:he|she|they|it|his|her|their|its|this|these)\b`,
+    String.raw`^(?:Er|Sie|Diese[rs]?|Dies|Ils?|Elles?|Celui-ci|Celle-ci|Él|Ella|Ell[oa]s|Он[аио]?)\s`,
+  ].join('|'),
+  'u',
+);
+const MOST_ANTECEDENTS = 2;
+const LONGEST_CLAIM = 700;
+const FINISHED = /[.!?…。！？؟।:：]["'”’»)\]」』]{0,3}$/;
+/** Marks of footnotes, which would be taken for the answer's own. */
+const FOOTNOTE = /\s?\[\^\w{1,20}\]|(?<=[.,;:!?"”)\]])\[\d{1,3}\]|\s\[\d{1,3}\](?=[.,;]|$)/g;
+
+const words = (text: string, { start, end }: Span) => plainText(text.slice(start, end)).replace(FOOTNOTE, '');
+
+function wordsOfPiece(text: string, piece: Piece): string {
+  if (piece.kind === 'code') return text.slice(piece.start, piece.end).replace(/\s+/g, ' ').trim();
+  if (piece.reading === undefined) return words(text, piece);
+  // A reading opens with its table's caption as a sentence. With a colon after that, the claim is one sentence.
+  return plainText(piece.reading).replace(/^([^:;]{1,300})\. (?=[^:;.]{1,80}: )/, '$1: ');
+}
+
+/** A statement's own words on one line, without markup. */
+export function wordsOf({ capture: { text }, pieces }: Statement): string {
+  return pieces.reduce((line, piece, at) => {
+    const listed = pieces[at - 1]?.kind === 'item' && !FINISHED.test(line) && !/[,;]$|\b(?:and|or)$/.test(line);
+    return `${line}${listed ? ';' : ''} ${wordsOfPiece(text, piece)}`.trimStart();
+  }, '');
+}
+
+/** The sentence that introduces a statement or asks for it, unless the statement begins with that sentence. */
+export function leadOf({ capture, lead, start }: Statement): string {
+  return lead && lead.end <= start ? words(capture.text, lead) : '';
+}
+
+/** A statement with the sentences before it that its pronouns need, in text order. */
+export function withAntecedents(statement: Statement): Statement[] {
+  const run = [statement];
+  for (let first = statement; first.previous && run.length <= MOST_ANTECEDENTS; first = first.previous) {
+    if (!POINTS_BACK.test(wordsOf(first)) || statement.end - first.previous.start > LONGEST_CLAIM) break;
+    run.unshift(first.previous);
+  }
+  return run;
+}
+
+/** Whether a claim leaves its subject to the heading, as "Default: 10000" does. */
+function needsHeading({ pieces, previous }: Statement, claim: string, heading: string): boolean {
+  const kind = pieces[0]?.kind;
+  if (!heading || kind === 'row' || claim.toLowerCase().includes(heading.toLowerCase())) return false;
+  const isFragment = kind === 'code' || (pieces.length === 1 ? !FINISHED.test(claim) : kind === 'item');
+  return isFragment || (!previous && (POINTS_BACK.test(claim) || /^(?:Yes|No)[,.]|^Default/.test(claim)));
+}
+
+/** Words a run of neighbouring statements as one claim. */
+export function wordingOf(run: Statement[]): Wording {
+  const first = run[0] as Statement;
+  const span = { start: first.start, end: (run.at(-1) as Statement).end };
+  const claim = run.map(wordsOf).join(' ');
+  const lead = leadOf(first);
+  // An item of a long list, or a bare "Yes.", means little without the line that leads to it.
+  const needsLead =
+    lead &&
+    (['item', 'code'].includes(first.pieces[0]?.kind ?? '') || (!first.previous && /^(?:Yes|No)\b/.test(claim)));
+  if (needsLead) return { claim: `${lead} ${claim}`, spans: [first.lead as Span, span] };
+  const heading = plainText(first.headings.at(-1) ?? '');
+  return {
+    claim: needsHeading(first, claim, heading) ? `${heading}${FINISHED.test(heading) ? '' : ':'} ${claim}` : claim,
+    spans: [span],
+  };
+}
