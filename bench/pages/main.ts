@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { readDocument } from '../../src/sources/index.js';
-import { goldRows, QuoteTally, share } from './gold.js';
+import { goldRows, MetadataTally, QuoteTally } from './gold.js';
 
 // npm run bench -- pages DATA [--misses] [--speed PAGES]
 const { values, positionals } = parseArgs({
@@ -15,29 +15,19 @@ const pages = goldRows(folder).map((row) => ({ ...row, bytes: gunzipSync(readFil
 const read = ({ bytes, url }: (typeof pages)[number]) =>
   readDocument(bytes, { url: url ?? '', contentType: 'text/html' });
 const miss = (...words: unknown[]) => values.misses && console.log(...words);
-const letters = (text?: string | null) => text?.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 async function accuracy(): Promise<void> {
   const quotes = new QuoteTally(values.misses);
-  const count = { dated: 0, right: 0, wrong: 0, titled: 0, titles: 0, refused: 0, partial: 0 };
+  const metadata = new MetadataTally(values.misses);
+  let [refused, partial] = [0, 0];
   for (const page of pages) {
     const reading = await read(page).catch((error) => void miss('refused', page.file, error.message));
     quotes.add(page, reading ?? { text: '' });
-    if (!reading) count.refused++;
-    if (reading?.complete === false) count.partial++;
-    if (page.title) count.titled++;
-    if (page.title && letters(page.title) === letters(reading?.title)) count.titles++;
-    if (!page.date) continue;
-    count.dated++;
-    if (reading?.publication_date === page.date) count.right++;
-    else {
-      if (reading?.publication_date) count.wrong++;
-      miss('date', page.file, page.date, reading?.publication_date);
-    }
+    metadata.add(page, reading ?? { text: '' });
+    if (!reading) refused++;
+    if (reading?.complete === false) partial++;
   }
-  console.log(`${pages.length} pages, ${count.refused} refused, ${count.partial} read as partial\n${quotes}`);
-  console.log(`dates right ${share(count.right, count.dated)}, wrong ${share(count.wrong, count.dated)}`);
-  console.log(`titles right ${share(count.titles, count.titled)}`);
+  console.log(`${pages.length} pages, ${refused} refused, ${partial} read as partial\n${quotes}\n${metadata}`);
 }
 
 async function speed(sample: typeof pages): Promise<void> {

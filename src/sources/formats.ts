@@ -46,6 +46,7 @@ function mediaTypeOf(bytes: Uint8Array, { url, contentType = '' }: DocumentOrigi
 
 async function readAs(type: MediaType, bytes: Uint8Array, origin: DocumentOrigin): Promise<Reading> {
   if (type === 'text/html') return (await import('./html/read.js')).readHtml(bytes, origin);
+  if (type === 'application/pdf') return (await import('./pdf/read.js')).readPdf(bytes, origin.signal);
   if (type === DOCX) return (await import('./docx.js')).readDocx(bytes);
   const text = decodeText(bytes);
   if (text.includes('\0')) throw unavailable('It is not HTML, PDF, DOCX, Markdown, JSON or text.');

@@ -24,3 +24,10 @@ export const isWebUrl = (url: unknown): url is string => typeof url === 'string'
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** A title without its case, spacing and punctuation, for comparing. */
+export const lettersOf = (text: string) =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');

@@ -1,6 +1,6 @@
 import { decodeHTML } from 'entities/decode';
 import type { Span } from '../../contract/capture.js';
-import { isRecord, oneLine } from '../reading.js';
+import { isRecord, lettersOf, oneLine } from '../reading.js';
 import type { Page } from './parse.js';
 
 export type Thing = Record<string, unknown>;
@@ -33,7 +33,6 @@ export function linkedThings({ signals }: Page): Thing[] {
 }
 
 const clean = (value: unknown) => oneLine(typeof value === 'string' ? decodeHTML(value) : null);
-const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 export function publisherOf({ signals: { meta } }: Page, things: Thing[]): string | null {
   const named = (publisher: unknown) => {
@@ -65,20 +64,20 @@ export function titleOf(
   ]
     .map(clean)
     .filter((title) => title !== null);
-  const sites = [publisher, meta.get('og:site_name')].flatMap((name) => (name ? [letters(name)] : []));
+  const sites = [publisher, meta.get('og:site_name')].flatMap((name) => (name ? [lettersOf(name)] : []));
   const headings = page.regions
     .flatMap((region) => (region.kind === 'heading' && region.level <= 3 ? [region] : []))
     .slice(0, 200)
     .map((region) => ({ ...region, title: oneLine(page.text.slice(region.start, region.end)) ?? '' }))
-    .map((region) => ({ ...region, key: letters(region.title) }))
+    .map((region) => ({ ...region, key: lettersOf(region.title) }))
     .filter(({ key }) => key && !sites.includes(key))
     .sort((a, b) => a.level - b.level);
-  const keys = stated.map(letters);
+  const keys = stated.map(lettersOf);
   const [agreed] = headings
     .filter(({ key }) => keys.some((title) => title.includes(key) && key.length * 3 > title.length))
     .sort((a, b) => b.key.length - a.key.length);
   const heading = agreed ?? headings.find(({ level }) => level === 1);
-  const parts = stated.find((title) => !sites.includes(letters(title)))?.split(/( [-|–—·»] )/) ?? [];
-  if (parts.length > 2 && sites.includes(letters(parts.at(-1) as string))) parts.splice(-2);
+  const parts = stated.find((title) => !sites.includes(lettersOf(title)))?.split(/( [-|–—·»] )/) ?? [];
+  if (parts.length > 2 && sites.includes(lettersOf(parts.at(-1) as string))) parts.splice(-2);
   return { title: agreed?.title ?? (parts.join('') || heading?.title || stated[0] || null), heading };
 }
