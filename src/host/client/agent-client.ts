@@ -39,7 +39,7 @@ export class AgentClient {
     private readonly reconnectMs = 60_000,
   ) {}
 
-  send(request: SendMessageRequest, options: CallOptions = {}): Promise<Task | Message> {
+  sendMessage(request: SendMessageRequest, options: CallOptions = {}): Promise<Task | Message> {
     return this.sdk.sendMessage(request, requestOptions(options));
   }
 

@@ -65,6 +65,12 @@ export async function fetchCard(url: string, options: ConnectOptions = {}): Prom
   throw new Error(`No Agent Card is at ${place}${response.ok ? '' : `: HTTP ${response.status}`}.`);
 }
 
+/** A served card of either version, in the SDK's form. */
+export function readCard(served: object): AgentCard {
+  if ('supportedInterfaces' in served || !('url' in served)) return AgentCard.fromJSON(served);
+  return new DefaultAgentCardResolver({ legacyCompat }).normalizeAgentCard(served);
+}
+
 function isUsable({ protocolBinding, protocolVersion }: AgentInterface, options: ConnectOptions): boolean {
   const binding = protocolBinding.toUpperCase();
   const version = /^(1\.0|0\.3)(\.|$)/.exec(protocolVersion)?.[1];
@@ -74,12 +80,8 @@ function isUsable({ protocolBinding, protocolVersion }: AgentInterface, options:
 
 /** Reads an agent's card and connects to the first interface in it that this client supports. */
 export async function connect(url: string, options: ConnectOptions = {}): Promise<AgentClient> {
-  const served = await fetchCard(url, options);
-  const card =
-    'supportedInterfaces' in served
-      ? AgentCard.fromJSON(served)
-      : new DefaultAgentCardResolver({ legacyCompat }).normalizeAgentCard(served);
-  const interfaces = card.supportedInterfaces ?? [];
+  const card = readCard(await fetchCard(url, options));
+  const interfaces = card.supportedInterfaces;
   const chosen = interfaces.find((each) => isUsable(each, options));
   const open = chosen && BINDINGS[chosen.protocolBinding.toUpperCase()];
   if (!chosen || !open) {
