@@ -1,4 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { envelopeJsonSchema } from '../src/contract/envelope.js';
+import { publishedSchemas } from './published-schemas.js';
 
-writeFileSync('schema/envelope-1.0.json', `${JSON.stringify(envelopeJsonSchema(), null, 2)}\n`);
+for (const [name, schema] of Object.entries(publishedSchemas)) {
+  writeFileSync(`schema/${name}.json`, `${JSON.stringify(schema, null, 2)}\n`);
+}
