@@ -1,11 +1,13 @@
 import { openStore } from '../store/index.js';
 import { checkAgents } from './agents.js';
-import { AGENTS_PATH, cardsOf } from './cards.js';
+import { AGENTS_PATH, Cards } from './cards.js';
 import { Engine } from './engine/engine.js';
+import type { Additions, HostParts } from './feature.js';
 import { Listener } from './listener.js';
 import { isLoopback } from './loopback.js';
-import { DEFAULT_LIMITS, type ErrorListener, type HostOptions, type Limits } from './options.js';
-import { createDispatch } from './protocol/operations.js';
+import { DEFAULT_LIMITS, type HostOptions, type Limits } from './options.js';
+import { createDispatch, type Dispatch } from './protocol/operations.js';
+import { Jobs } from './repeat.js';
 import { createRouter } from './router.js';
 
 const RECOVER_EVERY_MS = 1000;
@@ -46,27 +48,6 @@ function checkOptions({ host = '127.0.0.1', limits = {}, retentionDays }: HostOp
   return { host: host.replace(/^\[|\]$/g, ''), limits: { ...DEFAULT_LIMITS, ...Object.fromEntries(given) } };
 }
 
-/** Runs a job now and then every `ms`, never two at once. */
-function repeat(ms: number, job: () => Promise<void>, onError: ErrorListener) {
-  let running: Promise<void> | undefined;
-  const run = () => {
-    running ??= job()
-      .catch((error) => onError(error, {}))
-      .finally(() => {
-        running = undefined;
-      });
-    return running;
-  };
-  const timer = setInterval(run, ms).unref();
-  return {
-    first: run(),
-    async stop() {
-      clearInterval(timer);
-      await running;
-    },
-  };
-}
-
 /** Hosts agents over JSON-RPC, HTTP+JSON and gRPC, with every task kept in a database. */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { onError = () => {}, recover = true, retentionDays } = options;
@@ -74,39 +55,55 @@ export async function startHost(options: HostOptions): Promise<Host> {
   const agents = checkAgents(options.agents);
   const store = await openStore(options.db);
   const engine = new Engine(store, agents, limits, onError);
-  const services = { agents, engine, limits, onError };
-  const dispatch = createDispatch(services);
-  const cards = new Map<string, ReturnType<typeof cardsOf>>();
-  const loadGrpc = async () => (await import('./bindings/grpc.js')).createGrpc(dispatch, limits);
-  const listener = new Listener(createRouter(services, dispatch, cards), loadGrpc, onError);
-
-  const url = await listener.listen(options.port, host).catch(async (error) => {
-    await store.close();
-    throw error;
-  });
-  for (const agent of agents.values()) cards.set(agent.name, cardsOf(agent, url, cards.size === 0));
-
-  const recovery = repeat(RECOVER_EVERY_MS, () => engine.recover(!recover), onError);
-  const retention =
-    retentionDays === undefined
-      ? undefined
-      : repeat(
-          RETENTION_EVERY_MS,
-          () => engine.deleteEndedBefore(Math.floor(Date.now() - retentionDays * DAY_MS)),
-          onError,
-        );
-  await recovery.first;
+  const [recovery, jobs] = [new Jobs(onError), new Jobs(onError)];
+  const added: Additions[] = [];
+  const cards = new Cards(agents, added, () => parts.origin);
+  let listener: Listener | undefined;
+  let dispatch: Dispatch;
+  const parts: HostParts & { origin: string } = {
+    agents,
+    engine,
+    limits,
+    onError,
+    store,
+    origin: '',
+    dispatch: (incoming) => dispatch(incoming),
+    card: async (agent) => cards.of(agent)['1.0'].json,
+    repeat: (ms, job) => void jobs.repeat(ms, job),
+  };
 
   let closing: Promise<void> | undefined;
   async function close() {
     await recovery.stop();
     await engine.drain(limits.drainMs);
-    await Promise.all([listener.close(), retention?.stop()]);
+    const stopped = jobs.stop();
+    await Promise.all(
+      added.map(async (each) => each.close?.()).map((step) => step.catch((error) => onError(error, {}))),
+    );
+    await Promise.all([listener?.close(), stopped]);
     await store.close();
   }
 
+  try {
+    for (const feature of options.features ?? []) added.push(await feature(parts));
+    dispatch = createDispatch(parts);
+    const routes = [cards.route, ...added.flatMap((each) => each.routes ?? [])];
+    const upgrades = added.flatMap((each) => each.upgrades ?? []);
+    const loadGrpc = async () => (await import('./bindings/grpc.js')).createGrpc(dispatch, limits);
+    listener = new Listener(createRouter(parts, routes, upgrades), loadGrpc, onError);
+    parts.origin = await listener.listen(options.port, host);
+    for (const each of added) await each.start?.();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  if (retentionDays !== undefined) {
+    parts.repeat(RETENTION_EVERY_MS, () => engine.deleteEndedBefore(Math.floor(Date.now() - retentionDays * DAY_MS)));
+  }
+  await recovery.repeat(RECOVER_EVERY_MS, () => engine.recover(!recover));
+
   return {
-    url,
+    url: parts.origin,
     agents: [...agents.keys()],
     get load() {
       return engine.load;
@@ -114,7 +111,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
     agentUrl(name) {
       if (!agents.has(name)) throw new RangeError(`This host has no agent named "${name}".`);
       // With the slash, the card's well-known path resolves beneath it.
-      return `${url}${AGENTS_PATH}/${name}/`;
+      return `${parts.origin}${AGENTS_PATH}/${name}/`;
     },
     close() {
       closing ??= close();

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import type { GrpcBinding } from './bindings/grpc.js';
 import type { ErrorListener } from './options.js';
+import type { Router } from './router.js';
 import { within } from './within.js';
 
 /** How every HTTP/2 connection begins, and no HTTP/1 request does. */
@@ -20,8 +21,9 @@ export class Listener {
   readonly #silent = new Set<Socket>();
   #grpc: Promise<GrpcBinding> | undefined;
 
-  constructor(onRequest: RequestListener, loadGrpc: () => Promise<GrpcBinding>, onError: ErrorListener) {
-    this.server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, onRequest);
+  constructor(router: Router, loadGrpc: () => Promise<GrpcBinding>, onError: ErrorListener) {
+    this.server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, router.request);
+    if (router.upgrade) this.server.on('upgrade', router.upgrade);
     const [serveHttp1] = this.server.listeners('connection');
     this.server.removeAllListeners('connection').on('connection', (socket: Socket) => {
       const drop = () => socket.destroy();

@@ -1,4 +1,5 @@
 import type { AgentExecutor } from '@a2a-js/sdk/server';
+import type { Feature } from './feature.js';
 
 export interface HostedAgent {
   /** Names the agent in its URL and in its stored tasks. By default it is made from the card's name. */
@@ -50,5 +51,7 @@ export interface HostOptions {
   recover?: boolean;
   /** Deletes tasks that ended more than this many days ago. By default nothing is ever deleted. */
   retentionDays?: number;
+  /** Optional parts, such as further bindings and routes. */
+  features?: readonly Feature[];
   onError?: ErrorListener;
 }
