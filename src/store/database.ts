@@ -22,6 +22,8 @@ export interface Database extends Sql {
   isAlive(writer: string): Promise<boolean>;
   /** Calls back after another host commits: with the tasks that changed, or with nothing if any may have. */
   onChange(listener: (taskIds?: readonly string[]) => void): void;
+  /** Leaves no trace of deleted rows in the database's files. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -37,19 +37,19 @@ const MIGRATIONS: readonly (readonly string[])[] = [
 ];
 
 /** Brings the schema up to date, whole or not at all. Hosts that start together take turns. */
-export function migrate(database: Database): Promise<void> {
+export function migrate(database: Database, steps = MIGRATIONS, table = 'migrations'): Promise<void> {
   return database.exclusively(async (sql) => {
-    await sql.query('CREATE TABLE IF NOT EXISTS migrations (version INTEGER NOT NULL PRIMARY KEY)');
-    const { length: version } = await sql.query('SELECT version FROM migrations');
-    if (version > MIGRATIONS.length) {
+    await sql.query(`CREATE TABLE IF NOT EXISTS ${table} (version INTEGER NOT NULL PRIMARY KEY)`);
+    const { length: version } = await sql.query(`SELECT version FROM ${table}`);
+    if (version > steps.length) {
       throw new CitewireError(
         'invalid_input',
-        `its schema is version ${version}, and this citewire knows versions up to ${MIGRATIONS.length}. Upgrade citewire.`,
+        `its schema is version ${version}, and this citewire knows versions up to ${steps.length}. Upgrade citewire.`,
       );
     }
-    for (const [index, statements] of MIGRATIONS.slice(version).entries()) {
+    for (const [index, statements] of steps.slice(version).entries()) {
       for (const statement of statements) await sql.query(statement);
-      await sql.query('INSERT INTO migrations (version) VALUES (?)', [version + index + 1]);
+      await sql.query(`INSERT INTO ${table} (version) VALUES (?)`, [version + index + 1]);
     }
   });
 }

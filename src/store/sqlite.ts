@@ -73,8 +73,14 @@ export async function openSqlite(path: string): Promise<Database> {
   let last: Promise<unknown> = Promise.resolve();
   let poll: NodeJS.Timeout | undefined;
 
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  }
+
   function transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const result = last.then(async () => {
+    return inTurn(async () => {
       await whenUnlocked(() => writing.query('BEGIN IMMEDIATE'));
       try {
         const value = await work(writing);
@@ -84,8 +90,16 @@ export async function openSqlite(path: string): Promise<Database> {
         if (writing.sqlite.inTransaction) await writing.query('ROLLBACK');
       }
     });
-    last = result.catch(() => {});
-    return result;
+  }
+
+  async function scrub(): Promise<void> {
+    // `secure_delete` misses the copies that moving rows between pages leaves behind.
+    await whenUnlocked(() => writing.query('VACUUM'));
+    await whenUnlocked(async () => {
+      const [checkpoint] = await writing.query<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)');
+      if (checkpoint?.busy)
+        throw new Sqlite.SqliteError('Another process is still reading the database.', 'SQLITE_BUSY');
+    });
   }
 
   return {
@@ -93,6 +107,7 @@ export async function openSqlite(path: string): Promise<Database> {
     query: (sql, parameters) => reading.query(sql, parameters),
     transaction,
     exclusively: transaction,
+    scrub: () => inTurn(scrub),
     isAlive: async (writer) => writer === presence.writer || presence.isAlive(writer),
     onChange(listener) {
       let seen: number | undefined;

@@ -26,7 +26,10 @@ const optionsOf = (flags: Flags) => ({ extensions: flags.extension });
 
 function show(result: Task | Message, { json }: Flags): void {
   const isMessage = 'messageId' in result;
-  if (json) return printJson(isMessage ? Message.toJSON(result) : Task.toJSON(result));
+  if (json) {
+    printJson(isMessage ? Message.toJSON(result) : Task.toJSON(result));
+    return;
+  }
   const printer = new Printer();
   printer.response({ payload: isMessage ? { $case: 'message', value: result } : { $case: 'task', value: result } });
   printer.endLine();

@@ -3,8 +3,11 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import type { Host, HostedAgent } from '../../host/index.js';
+import type { AgentFlags } from '../ask/agent-options.js';
+import { teamOptions } from '../ask/team-options.js';
+import { type SourceFlags, sourceOptions } from '../source-options.js';
 
-export interface AgentFlags {
+export interface TeamFlags extends AgentFlags, SourceFlags {
   agent?: string[];
 }
 
@@ -24,6 +27,13 @@ async function loadModule(path: string): Promise<HostedAgent> {
   throw new CitewireError('invalid_option', `${path} must default-export { card, executor }.`);
 }
 
-export async function loadTeam(flags: AgentFlags): Promise<Team> {
-  return { agents: await Promise.all((flags.agent ?? []).map(loadModule)) };
+export async function loadTeam(flags: TeamFlags): Promise<Team> {
+  if (!flags.agent) {
+    const { builtInAgents } = await import('../../agents/built-in.js');
+    return builtInAgents({ ...teamOptions(flags), ...(await sourceOptions(flags)) });
+  }
+  const stray = (['docs', 'mcp', 'model', 'writer', 'policy', 'sources'] as const).find((name) => flags[name]);
+  if (stray)
+    throw new CitewireError('invalid_option', `--${stray} sets up the built-in agents, which --agent replaces.`);
+  return { agents: await Promise.all(flags.agent.map(loadModule)) };
 }

@@ -2,10 +2,10 @@ import { CitewireError, messageOf } from '../../contract/errors.js';
 import { startHost } from '../../host/host.js';
 import type { ErrorListener, Limits } from '../../host/options.js';
 import { printable } from '../../report/printable.js';
-import { type AgentFlags, loadTeam } from './agents.js';
+import { loadTeam, type TeamFlags } from './agents.js';
 import { defaultDatabase } from './database.js';
 
-export interface ServeFlags extends AgentFlags {
+export interface ServeFlags extends TeamFlags {
   port: number;
   host: string;
   db?: string;

@@ -1,4 +1,4 @@
-import { TaskState } from '@a2a-js/sdk';
+import { type Task, TaskState } from '@a2a-js/sdk';
 import { TaskNotCancelableError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { AgentExecutionEvent, RequestContext } from '@a2a-js/sdk/server';
 import type { TaskRow } from '../../store/index.js';
@@ -114,7 +114,9 @@ export class Run {
       () => {},
     );
     try {
-      await within(CANCEL_GRACE_MS, this.agent.executor.cancelTask?.(this.row.id, bus));
+      // The task is a third argument of ours, for an executor that has restarted since it last saw it.
+      const executor: { cancelTask?(id: string, bus: Bus, task: Task): unknown } = this.agent.executor;
+      await within(CANCEL_GRACE_MS, executor.cancelTask?.(this.row.id, bus, this.view.toTask()));
     } catch (error) {
       if (error instanceof TaskNotCancelableError || error instanceof UnsupportedOperationError) {
         throw new TaskNotCancelableError(`The agent refused to cancel task ${this.row.id}.`);
