@@ -1,4 +1,4 @@
-import { type Artifact, type Part, type TaskArtifactUpdateEvent, TaskState, type TaskStatus } from '@a2a-js/sdk';
+import { type Artifact, type Part, Task, type TaskArtifactUpdateEvent, TaskState, type TaskStatus } from '@a2a-js/sdk';
 import type { AgentExecutionEvent, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
 import type { Emission, Hop } from '../contract/hop.js';
 import { EXTENSION_URI, isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
@@ -9,8 +9,16 @@ import { rejection } from './rejection.js';
 /** Only the wrapper speaks for citewire: a report that the agent copied or made up must not pass for its own. */
 const withoutOurs = <T extends { parts: Part[] }>(holder: T): T => ({
   ...holder,
-  parts: holder.parts.filter((part) => !dataOf([part]).some(isCitewireData)),
+  parts: holder.parts.flatMap((part) => {
+    const values = dataOf([part]);
+    return values.some(isCitewireData) ? values.filter((value) => !isCitewireData(value)).map(dataPart) : part;
+  }),
 });
+
+function cleanStatus(status: TaskStatus | undefined): TaskStatus | undefined {
+  const message = status?.message && withoutOurs(status.message);
+  return status && { ...status, message: message?.parts.length ? message : undefined };
+}
 
 const completes = (status: TaskStatus | undefined) => status?.state === TaskState.TASK_STATE_COMPLETED;
 
@@ -61,10 +69,10 @@ export class Outgoing {
     } else if (event.kind === 'task') {
       const artifacts = (event.data.artifacts ?? []).map(withoutOurs);
       for (const artifact of artifacts) this.collector.add({ artifact, append: false });
-      this.bus.publish({ kind: 'task', data: { ...event.data, artifacts } });
+      this.bus.publish({ kind: 'task', data: { ...event.data, artifacts, status: cleanStatus(event.data.status) } });
     } else {
       this.release();
-      this.bus.publish(event);
+      this.bus.publish({ kind: 'statusUpdate', data: { ...event.data, status: cleanStatus(event.data.status) } });
     }
   }
 
@@ -96,13 +104,21 @@ export class Outgoing {
     const message = withoutOurs(data);
     const envelopes = dataOf(message.parts).filter(looksLikeEnvelope);
     const emission = await this.hop.answer({ text: textOf(message.parts), envelopes, messageId: message.messageId });
+    if (this.hop.rejects(emission.report)) {
+      // A message cannot be refused, so the answer becomes a task, which can.
+      const { taskId: id, contextId, userMessage } = this.request;
+      const task = Task.fromJSON({ id, contextId, status: { state: 'TASK_STATE_WORKING' } });
+      this.bus.publish({ kind: 'task', data: { ...task, history: [userMessage] } });
+      return this.answerInTask({ state: TaskState.TASK_STATE_COMPLETED, message, timestamp: undefined });
+    }
     await this.onAnswer?.(emission);
     const parts = finished(message.parts, emission.text, emission, envelopes.length);
     this.bus.publish({ kind: 'message', data: { ...message, parts, extensions: extended(message.extensions) } });
     return emission;
   }
 
-  private async answerInTask(status: TaskStatus, metadata?: Record<string, unknown>): Promise<Emission> {
+  private async answerInTask(given: TaskStatus, metadata?: Record<string, unknown>): Promise<Emission> {
+    let status = cleanStatus(given) as TaskStatus;
     const { taskId, contextId } = this.request;
     const fresh = (parts: Part[]): Artifact => ({
       artifactId: crypto.randomUUID(),
@@ -118,6 +134,11 @@ export class Outgoing {
       this.chunk({ ...last, artifact: fresh(status.message.parts), append: false });
       status = { ...status, message: undefined };
     }
+    const aside = dataOf(status.message?.parts ?? []).filter(looksLikeEnvelope);
+    if (status.message && aside.length > 0) {
+      const parts = status.message.parts.filter((part) => !dataOf([part]).some(looksLikeEnvelope));
+      status = cleanStatus({ ...status, message: { ...status.message, parts } }) as TaskStatus;
+    }
     const { artifacts } = this.collector;
     const target = artifacts.findLast(({ parts }) => textOf(parts) !== '');
     if (this.lastChunk?.artifact?.artifactId !== target?.artifactId) this.release();
@@ -126,7 +147,7 @@ export class Outgoing {
     const { text, data } = contentOf(artifacts);
     const envelopes = data.filter(looksLikeEnvelope);
     const sent = text.length - textOf(held).length;
-    const emission = await this.hop.answer({ text, envelopes, sent });
+    const emission = await this.hop.answer({ text, envelopes: [...envelopes, ...aside], sent });
     await this.onAnswer?.(emission);
 
     const update = this.lastChunk ?? { ...last, artifact: target ?? fresh([]), append: target !== undefined };

@@ -48,7 +48,11 @@ export function parcelOf(carrier: Carrier): Parcel {
   if ('messageId' in carrier) return { messageId: carrier.messageId, ...contentOf([carrier]) };
   if ('artifactId' in carrier) return contentOf([carrier]);
   const { id, artifacts, status } = carrier;
-  return { taskId: id, ...contentOf(artifacts.length === 0 && status?.message ? [status.message] : artifacts) };
+  const said = status?.message ? [status.message] : [];
+  const { text, data } = contentOf(artifacts.length > 0 ? artifacts : said);
+  // Beside artifacts, a status message is no part of the answer, but an envelope in it must not be lost.
+  const aside = artifacts.length > 0 ? contentOf(said).data.filter(looksLikeEnvelope) : [];
+  return { taskId: id, text, data: [...data, ...aside] };
 }
 
 /** The parts that carry a parcel: its text, and then each value as a data part. */

@@ -136,10 +136,13 @@ export class SigningHop implements Hop {
     };
     chain.hops.set(hop.id, hop);
     chain.addPassing(hop, ledger.inputs, emitted, declared);
-    for (const envelope of restored)
+    const lostEarlier = new Set(
+      chain.faults.flatMap(({ code, envelope }) => (code === 'claim_dropped' ? envelope : [])),
+    );
+    for (const envelope of restored.filter((id) => !lostEarlier.has(id)))
       chain.blame(hop, { code: 'claim_dropped', envelope, deed: 'left the claim out without saying so' });
 
-    let report = withCustody(checked.report, chain, ledger.inputs, policy);
+    let report = withCustody(checked.report, chain, ledger.inputs, policy, declared);
     if (prose) {
       const unused = new Set(declared.flatMap(({ action, envelope }) => (action === 'unused' ? envelope : [])));
       ({ text, report } = markAnswer(text, report, { sent: prose.sent, unused }));
@@ -158,7 +161,7 @@ export class SigningHop implements Hop {
       declared,
       captures: [...own.keys()],
       judge: judge?.id ?? null,
-      ...statementOf({ ledger, report, emitted, inherited: chain.flagsOn(ledger.inputs), policy }),
+      ...statementOf({ ledger, report, emitted, inherited: chain.flagsOn(ledger.inputs, declared), policy }),
     });
     const earlier = ledger.ancestry();
     ledger.addReceipt(receipt);
@@ -168,8 +171,10 @@ export class SigningHop implements Hop {
     }
 
     const isCited = (url: string) => checked.cited.has(sourceKey(url));
-    const forwarded = [...ledger.captures].filter(([, { capture }]) =>
-      [capture.url, ...(capture.aliases ?? [])].some(isCited),
+    const signed = new Set(earlier.flatMap(({ body }) => body.captures));
+    const forwarded = [...ledger.captures].filter(
+      ([digest, { capture, voucher }]) =>
+        (voucher || signed.has(digest)) && [capture.url, ...(capture.aliases ?? [])].some(isCited),
     );
     const data = [
       ...envelopes,

@@ -24,7 +24,9 @@ export interface VerifierOptions extends SourceOptions, EvidenceOptions {
   keyring?: Keyring;
 }
 
-export interface HopOptions extends Pick<CheckOptions, 'signal' | 'now' | 'caller'> {
+export interface HopOptions
+  extends Pick<CheckOptions, 'signal' | 'now' | 'caller'>,
+    Pick<EvidenceOptions, 'publish' | 'fetchReference'> {
   /** The name that the hop's receipts carry. */
   agent: string;
   /** The task that its receipts are bound to. Default: a new id. */

@@ -20,5 +20,5 @@ export function isCitationRequest(value: unknown): value is Record<string, unkno
 
 /** Whether a data part is one of citewire's own, such as `{ "citewire": "report", … }`. */
 export function isCitewireData(value: unknown): value is Record<string, unknown> & { citewire: string } {
-  return isRecord(value) && typeof value.citewire === 'string';
+  return isRecord(value) && typeof value.citewire === 'string' && !looksLikeEnvelope(value);
 }

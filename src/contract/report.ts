@@ -101,6 +101,8 @@ export interface CustodyHop {
   trusted: boolean;
   key?: string;
   signed_at?: string;
+  /** For an unsigned hop: the agent whose receipt tells of it. There is only that agent's word for what it did. */
+  reported_by?: string;
   /** The ids of the hops that it received from. */
   parents: string[];
   /** What it did wrong. The findings with its `hop_id` tell more. */

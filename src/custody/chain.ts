@@ -1,9 +1,11 @@
 import type { CustodyHop } from '../contract/report.js';
 import { compare, type Fault } from './compare.js';
 import { sha256 } from './digest.js';
-import type { Fingerprint } from './fingerprint.js';
+import { type Fingerprint, samePrint, sharesSource } from './fingerprint.js';
 import type { Declaration, Receipt, ReceiptBody, ReceiptInput } from './receipt.js';
 import type { Trust } from './signature.js';
+
+type Prints = ReadonlyMap<string, Fingerprint>;
 
 export type HopFault = Fault & { hop: CustodyHop };
 
@@ -22,16 +24,22 @@ export class Chain {
   private readonly successors = new Map<string, string[]>();
   private readonly reportedMissing = new Set<string>();
 
-  /** @param fingerprints Those of all the receipts, and last those of the envelopes at hand, which cannot lie. */
+  /** @param atHand The fingerprints of the envelopes that the checker holds, which unlike a receipt's cannot lie. */
   constructor(
-    readonly fingerprints: ReadonlyMap<string, Fingerprint>,
+    private readonly atHand: Prints,
     private readonly trust: Trust,
   ) {}
+
+  /** The short digest of an envelope's claim. */
+  claimOf(envelope: string): string | undefined {
+    if (this.atHand.has(envelope)) return this.atHand.get(envelope)?.claim;
+    return [...this.bodies.values()].find(({ fingerprints }) => fingerprints[envelope])?.fingerprints[envelope]?.claim;
+  }
 
   /** Adds a signed hop. Its parents must have been added before it. */
   addReceipt({ id, key, body }: Receipt): void {
     const { agent, signed_at, inputs, emitted } = body;
-    const parents = [...new Set(inputs.flatMap((input) => this.addInput(input)))];
+    const parents = [...new Set(inputs.flatMap((input) => this.addInput(input, body)))];
     const hop: CustodyHop = {
       id,
       agent,
@@ -44,13 +52,13 @@ export class Chain {
     };
     this.hops.set(id, hop);
     this.bodies.set(id, body);
-    this.addPassing(
-      hop,
-      inputs,
-      emitted.map(({ envelope }) => envelope),
-      body.declared,
-    );
-    const raised = this.flagsOn(inputs);
+    const after = emitted.map(({ envelope }) => envelope);
+    const prints = this.printsOf([body]);
+    for (const envelope of this.misdescribed(body, after)) {
+      this.blame(hop, { code: 'bad_signature', envelope, deed: 'signed a false description of the envelope' });
+    }
+    this.addPassing(hop, inputs, after, body.declared, prints);
+    const raised = this.flagsOn(inputs, body.declared, prints);
     for (const { envelope, flags } of emitted) {
       const removed = [...(raised.get(envelope)?.keys() ?? [])].filter((flag) => !flags.includes(flag));
       if (removed.length > 0)
@@ -59,22 +67,32 @@ export class Chain {
   }
 
   /** Checks what a hop emitted against all that it received. */
-  addPassing(hop: CustodyHop, inputs: ReceiptInput[], after: string[], declared: Declaration[]): void {
+  addPassing(
+    hop: CustodyHop,
+    inputs: ReceiptInput[],
+    after: string[],
+    declared: Declaration[],
+    fingerprints = this.atHand,
+  ): void {
     const kept = new Set(after);
     // An envelope that was sent on, and came back revised, lives on in its successor.
     const superseded = (id: string) => !kept.has(id) && this.heirsOf(id).some((heir) => kept.has(heir));
     const before = inputs.flatMap(({ envelopes }) => envelopes).filter((id) => !superseded(id));
-    this.record(hop, compare({ before, after, declared, fingerprints: this.fingerprints }));
+    this.record(hop, compare({ before, after, declared, fingerprints }));
     if (declared.length > 0) hop.declared = declared;
   }
 
-  /** Checks a parcel against what its signers emitted, and returns the hops that it came from. */
-  addInput({ parents, envelopes, relay, broken = [], missing = [] }: ReceiptInput): string[] {
+  /** Checks a parcel against what its signers emitted, and returns the hops that it came from. `witness` received it. */
+  addInput({ parents, envelopes, relay, broken = [], missing = [] }: ReceiptInput, witness?: ReceiptBody): string[] {
     const id = sha256(JSON.stringify([parents, envelopes, relay, broken, missing]));
     if (this.hops.has(id)) return [id];
     const known = parents.filter((parent) => this.bodies.has(parent));
-    const before = known.flatMap((parent) => this.bodies.get(parent)?.emitted.map(({ envelope }) => envelope) ?? []);
-    const passing = compare({ before, after: envelopes, declared: [], fingerprints: this.fingerprints });
+    const senders = known.map((parent) => this.bodies.get(parent) as ReceiptBody);
+    const before = senders.flatMap(({ emitted }) => emitted.map(({ envelope }) => envelope));
+    const signed = new Set(before);
+    const unchanged = new Set(envelopes).size === signed.size && envelopes.every((each) => signed.has(each));
+    const fingerprints = unchanged ? this.atHand : this.printsOf(witness ? [...senders, witness] : senders);
+    const passing = compare({ before, after: envelopes, declared: [], fingerprints });
 
     const deeds = broken.map((what) => BREAKAGES[what]);
     // Every later hop misses the same receipt. The first to do so tells who took it.
@@ -84,28 +102,56 @@ export class Chain {
     for (const deed of deeds)
       for (const envelope of envelopes) passing.faults.push({ code: 'bad_signature', envelope, deed });
 
-    const signed = new Set(before);
-    const direct = relay === undefined && passing.faults.length === 0 && envelopes.every((each) => signed.has(each));
+    const direct = relay === undefined && unchanged && deeds.length === 0;
     if (direct || (parents.length === 0 && envelopes.length === 0 && deeds.length === 0 && !relay)) return known;
 
     // What arrived differs from what was signed, so someone without a receipt stood between, or the signer sent other goods.
     const last = known.map((parent) => this.hops.get(parent)?.agent).join(' and ');
     const agent = relay || (last ? `an unsigned hop after ${last}` : 'an unsigned sender');
     const hop: CustodyHop = { id, agent, signed: false, trusted: false, parents: known, faults: [] };
+    if (witness) hop.reported_by = witness.agent;
+    if (deeds.length > 0) hop.faults.push('bad_signature');
     this.hops.set(id, hop);
     this.record(hop, passing);
     return [id];
   }
 
   /** By envelope, the flags that the signers of these inputs put on it, each with the name of one who did. */
-  flagsOn(inputs: ReceiptInput[]): Map<string, Map<string, string>> {
+  flagsOn(
+    inputs: ReceiptInput[],
+    declared: Declaration[] = [],
+    prints = this.atHand,
+  ): Map<string, Map<string, string>> {
     const raised = new Map<string, Map<string, string>>();
     for (const body of inputs.flatMap(({ parents }) => parents.flatMap((parent) => this.bodies.get(parent) ?? []))) {
       for (const { envelope, flags } of body.emitted) {
         for (const flag of flags) raised.set(envelope, (raised.get(envelope) ?? new Map()).set(flag, body.agent));
       }
     }
+    // Rewording a claim sheds no flag of a source that it keeps. It may well make two claims one.
+    for (const each of declared) {
+      if (each.action !== 'revised' || !sharesSource(prints.get(each.envelope), prints.get(each.as))) continue;
+      const kept = [...(raised.get(each.envelope) ?? [])].filter(([flag]) => flag !== 'compound_claim');
+      raised.set(each.as, new Map([...(raised.get(each.as) ?? []), ...kept]));
+    }
     return raised;
+  }
+
+  /** A hop is judged by its own descriptions, so that no other hop's false one can clear or frame it. */
+  private printsOf(bodies: ReceiptBody[]): Prints {
+    const stated = bodies.flatMap(({ fingerprints }) => Object.entries(fingerprints));
+    return new Map(stated.map(([id, print]) => [id, this.atHand.get(id) ?? print]));
+  }
+
+  /** The envelopes that a receipt describes otherwise than they are, or than its parents did. */
+  private misdescribed({ inputs, fingerprints }: ReceiptBody, emitted: string[]): Set<string> {
+    // A hop that found its parent's description false says so, and is not blamed for disagreeing.
+    const parents = inputs.flatMap(({ parents, broken }) => (broken?.includes('receipt') ? [] : parents));
+    const stated = parents.map((parent) => this.bodies.get(parent)?.fingerprints ?? {});
+    const truthOf = (id: string) =>
+      this.atHand.get(id) ?? stated.find((prints) => prints[id])?.[id] ?? fingerprints[id];
+    const named = [...inputs.flatMap(({ envelopes }) => envelopes), ...emitted];
+    return new Set(named.filter((id) => !samePrint(fingerprints[id], truthOf(id))));
   }
 
   /** An envelope and all that it was later turned into. */

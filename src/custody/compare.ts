@@ -48,11 +48,22 @@ function pairUp(gone: Set<string>, fresh: Set<string>, fingerprints: Passing['fi
   return pairs;
 }
 
-/** The best type that each excerpt came with. Citing it as anything better is a promotion, in whatever envelope. */
-function typesByExcerpt({ before, fingerprints }: Passing): Map<string, SourceType | null> {
+type PrintedSource = Fingerprint['sources'][number];
+
+/**
+ * What makes two citations the same retrieval of a source, whatever envelope each is in. A hop that fetches a page
+ * anew, or finds the same words at their origin, may honestly give its own citation a better type.
+ */
+const samenessOf = ({ url, excerpt, dates }: PrintedSource) => [url + excerpt, url + dates, excerpt + dates] as const;
+
+/** The best type that each retrieval came with. */
+function receivedTypes({ before, fingerprints }: Passing): Map<string, SourceType | null> {
   const types = new Map<string, SourceType | null>();
-  for (const { excerpt, type } of before.flatMap((id) => fingerprints.get(id)?.sources ?? [])) {
-    if (!types.has(excerpt) || isPromotion(types.get(excerpt), type)) types.set(excerpt, type);
+  for (const source of before.flatMap((id) => fingerprints.get(id)?.sources ?? [])) {
+    // Under another URL, only model output is still the same source.
+    for (const key of samenessOf(source).slice(0, source.type === 'model-generated' ? 3 : 2)) {
+      if (!types.has(key) || isPromotion(types.get(key), source.type)) types.set(key, source.type);
+    }
   }
   return types;
 }
@@ -79,11 +90,16 @@ export function compare(passing: Passing): { faults: Fault[]; lineage: [string, 
   const lineage = [...revisions, ...edits];
   const originals = new Map(lineage.map(([from, to]) => [to, fingerprints.get(from)]));
 
-  const types = added.length > 0 ? typesByExcerpt(passing) : undefined;
+  const types = added.length > 0 ? receivedTypes(passing) : undefined;
   const promoted = new Set<string>();
   for (const envelope of added) {
-    for (const { url, excerpt, type } of fingerprints.get(envelope)?.sources ?? []) {
-      const was = types?.get(excerpt) ?? originals.get(envelope)?.sources.find((source) => source.url === url)?.type;
+    for (const source of fingerprints.get(envelope)?.sources ?? []) {
+      const { url, excerpt, type } = source;
+      const original = originals.get(envelope)?.sources.find((each) => each.url === url || each.excerpt === excerpt);
+      const was =
+        samenessOf(source)
+          .map((key) => types?.get(key))
+          .find(Boolean) ?? original?.type;
       if (!isPromotion(was, type) || promoted.has(envelope)) continue;
       promoted.add(envelope);
       faults.push({ code: 'source_promoted', envelope, deed: `promoted a source from ${was} to ${type}` });

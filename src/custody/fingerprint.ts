@@ -63,3 +63,15 @@ export function editsBetween(before: Fingerprint, after: Fingerprint): string[] 
   ];
   return edits.filter((edit) => edit !== false);
 }
+
+export function samePrint(a: Fingerprint | undefined, b: Fingerprint | undefined): boolean {
+  if (!a || !b || a.claim !== b.claim || a.confidence !== b.confidence || a.sources.length !== b.sources.length)
+    return false;
+  return a.sources.every(({ url, excerpt, dates, type }, at) => {
+    const other = b.sources[at];
+    return url === other?.url && excerpt === other.excerpt && dates === other.dates && type === other.type;
+  });
+}
+
+export const sharesSource = (a: Fingerprint | undefined, b: Fingerprint | undefined): boolean =>
+  Boolean(a?.sources.some(({ url }) => b?.sources.some((other) => other.url === url)));

@@ -4,7 +4,7 @@ import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
 import { type CapturePart, captureDigest, capturePartSchema, openVoucher } from './capture-part.js';
 import { Chain } from './chain.js';
 import { sha256 } from './digest.js';
-import { type Fingerprint, fingerprintOf, idOf } from './fingerprint.js';
+import { type Fingerprint, fingerprintOf, idOf, samePrint } from './fingerprint.js';
 import { openReceipt, parentsFirst, parentsOf, type Receipt, type ReceiptInput } from './receipt.js';
 import type { Trust } from './signature.js';
 
@@ -33,7 +33,6 @@ export class Ledger {
       ours.filter(({ citewire }) => citewire === 'receipt'),
       broken,
     );
-    for (const part of ours) if (part.citewire === 'capture' && !(await this.addCapture(part))) broken.add('capture');
 
     const named = new Set(carried.flatMap(parentsOf));
     const heads = carried.filter(({ id }) => !named.has(id));
@@ -51,6 +50,14 @@ export class Ledger {
       envelopes: parcel.data.filter(looksLikeEnvelope).flatMap((each) => this.admit(each) ?? []),
     };
     const missing = [...named].filter((id) => !this.receipts.has(id));
+    const listed = new Set(carried.flatMap(({ body }) => body.captures));
+    for (const part of ours.filter(({ citewire }) => citewire === 'capture')) {
+      // A hop sends no capture that nobody signed, so one in its own parcel was changed on the way.
+      if (!(await this.addCapture(part, addressed && missing.length === 0 ? listed : undefined))) broken.add('capture');
+    }
+    const misdescribes = ({ body }: Receipt, id: string) =>
+      body.fingerprints[id] && !samePrint(body.fingerprints[id], this.fingerprints.get(id));
+    if (heads.some((head) => input.envelopes.some((id) => misdescribes(head, id)))) broken.add('receipt');
     if (!addressed) input.relay = from ?? '';
     if (broken.size > 0) input.broken = [...broken];
     if (missing.length > 0) input.missing = missing;
@@ -89,10 +96,8 @@ export class Ledger {
 
   /** The chain so far, and the hops that this one follows. */
   trace(): { chain: Chain; parents: string[] } {
-    const receipts = this.ancestry();
-    const signed = receipts.flatMap(({ body }) => Object.entries(body.fingerprints));
-    const chain = new Chain(new Map([...signed, ...this.fingerprints]), this.trust);
-    for (const receipt of receipts) chain.addReceipt(receipt);
+    const chain = new Chain(this.fingerprints, this.trust);
+    for (const receipt of this.ancestry()) chain.addReceipt(receipt);
     return { chain, parents: [...new Set(this.inputs.flatMap((input) => chain.addInput(input)))] };
   }
 
@@ -118,7 +123,7 @@ export class Ledger {
   }
 
   /** False if the capture is not what was signed. One that nobody signed is kept, and proves nothing. */
-  private async addCapture(value: unknown): Promise<boolean> {
+  private async addCapture(value: unknown, listed?: ReadonlySet<string>): Promise<boolean> {
     const part = capturePartSchema.safeParse(value).data;
     if (!part || (part.text !== undefined && sha256(part.text) !== part.capture.sha256)) return false;
     const digest = captureDigest(part);
@@ -126,7 +131,7 @@ export class Ledger {
       const voucher = await openVoucher(part.voucher, digest);
       if (!voucher) return false;
       if (this.trust(voucher.key, voucher.signedAt)) this.vouched.add(digest);
-    }
+    } else if (listed && !listed.has(digest)) return false;
     this.captures.set(digest, { ...this.captures.get(digest), ...part });
     return true;
   }

@@ -9,7 +9,7 @@ const DAYS = 'a number of days';
 const share = z.number(SHARE).min(0, SHARE).max(1, SHARE).optional();
 const days = z.number(DAYS).nonnegative(DAYS).optional();
 
-const requestSchema = z.looseObject({
+export const citationRequestSchema = z.looseObject({
   citation_contract_version: z.literal(CONTRACT_VERSION, `the string "${CONTRACT_VERSION}"`),
   min_confidence: share,
   min_support: share,
@@ -19,10 +19,10 @@ const requestSchema = z.looseObject({
 });
 
 /** A sender's wish for citations, with any thresholds that it wants stricter than the receiver's. */
-export type CitationRequest = z.infer<typeof requestSchema>;
+export type CitationRequest = z.infer<typeof citationRequestSchema>;
 
 export function parseCitationRequest(value: unknown): CitationRequest {
-  const { data, error } = requestSchema.safeParse(value, { reportInput: true });
+  const { data, error } = citationRequestSchema.safeParse(value, { reportInput: true });
   if (data) return data;
   const problems = problemsOf(error, 'The request').map(({ message }) => message);
   throw new CitewireError('invalid_input', `The citation request is not valid. ${problems.join(' ')}`);

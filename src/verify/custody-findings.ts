@@ -3,7 +3,7 @@ import type { ClaimReport, Observation, Report } from '../contract/report.js';
 import { summarise } from '../contract/summary.js';
 import type { Chain, HopFault } from '../custody/chain.js';
 import { shortDigest } from '../custody/fingerprint.js';
-import type { ReceiptInput } from '../custody/receipt.js';
+import type { Declaration, ReceiptInput } from '../custody/receipt.js';
 import { append } from './multimap.js';
 import type { Policy } from './policy.js';
 import { withObservations } from './verdict.js';
@@ -12,11 +12,19 @@ export const isFlag = (code: string): code is FindingCode => DEFAULT_EFFECTS[cod
 
 function observationOf({ code, deed, hop }: HopFault): Observation {
   const name = hop.agent.replace(/^an (?=unsigned )/, 'An ');
-  return { code, message: `${name} ${deed}.`, hop: hop.agent, hop_id: hop.id };
+  const doubt = hop.signed && !hop.trusted ? ' (untrusted key)' : '';
+  const witness = hop.reported_by === undefined ? '' : `, according to ${hop.reported_by}`;
+  return { code, message: `${name}${doubt} ${deed}${witness}.`, hop: hop.agent, hop_id: hop.id };
 }
 
 /** A report with what its chain of custody shows: each fault on the claim that it touched, and the flags of earlier hops. */
-export function withCustody(report: Report, chain: Chain, inputs: ReceiptInput[], policy: Policy): Report {
+export function withCustody(
+  report: Report,
+  chain: Chain,
+  inputs: ReceiptInput[],
+  policy: Policy,
+  declared: Declaration[] = [],
+): Report {
   if (chain.hops.size === 0) return report;
   const claims = [...report.claims];
   const byEnvelope = new Map<string, number[]>();
@@ -31,7 +39,7 @@ export function withCustody(report: Report, chain: Chain, inputs: ReceiptInput[]
     const heirs = chain.heirsOf(fault.envelope);
     let places = heirs.flatMap((id) => byEnvelope.get(id) ?? []);
     // A claim that lost its envelope may live on as a bare sentence.
-    if (places.length === 0) places = heirs.flatMap((id) => byWords.get(chain.fingerprints.get(id)?.claim ?? '') ?? []);
+    if (places.length === 0) places = heirs.flatMap((id) => byWords.get(chain.claimOf(id) ?? '') ?? []);
     if (places.length === 0 && fault.code === 'claim_dropped') {
       // Receipts hold no content, so all that is left of the claim is its id.
       const lost: ClaimReport = {
@@ -48,7 +56,7 @@ export function withCustody(report: Report, chain: Chain, inputs: ReceiptInput[]
     for (const at of places) append(seen, at, observationOf(fault));
   }
 
-  const raised = chain.flagsOn(inputs);
+  const raised = chain.flagsOn(inputs, declared);
   for (const [at, entry] of claims.entries()) {
     for (const [code, agent] of raised.get(entry.envelope ?? '') ?? []) {
       if (!isFlag(code) || entry.findings.some((finding) => finding.code === code)) continue;

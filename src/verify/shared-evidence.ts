@@ -66,11 +66,12 @@ export async function ownEvidence(
     const spans = cited.get(capture.sha256);
     if (!spans?.length || foreign.has(capture)) continue;
     const whole = share === 'all' || (share === 'public' && capture.public);
-    if (whole && capture.text.length <= INLINE_LIMIT) parts.push([capturePartOf(capture)]);
-    else if (whole && publish) {
-      const { text: _, ...part } = capturePartOf(capture);
-      parts.push([{ ...part, reference: await publish(capture) }]);
-    } else parts.push(excerptCaptures(capture, spans).map(capturePartOf));
+    const inline = whole && capture.text.length <= INLINE_LIMIT;
+    // The passages go beside a reference too, for a receiver that cannot reach it, or reads the parcel after it expired.
+    parts.push((inline ? [capture] : excerptCaptures(capture, spans)).map(capturePartOf));
+    if (inline || !whole || !publish) continue;
+    const { text: _, ...part } = capturePartOf(capture);
+    parts.push([{ ...part, reference: await publish(capture) }]);
   }
   return parts.flat();
 }

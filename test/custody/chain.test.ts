@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createVerifier } from '../../src/api/index.js';
 import { looksLikeEnvelope } from '../../src/contract/recognise.js';
-import { envelopeId } from '../../src/custody/digest.js';
+import { envelopeId, sha256 } from '../../src/custody/digest.js';
 import { fingerprintOf } from '../../src/custody/fingerprint.js';
 import { openReceipt, signReceipt } from '../../src/custody/receipt.js';
 import { trustOf } from '../../src/custody/trust.js';
@@ -291,12 +291,20 @@ describe('what travels', () => {
     const publish = async () => ({ url: 'https://host.example/e/1', expires_at: NOW.toISOString() });
     const sent = await research([envelope()], { sources: [{ url: URL_Q3, text }], share: 'all', publish });
     expect(JSON.stringify(sent.data).length).toBeLessThan(10_000);
-    for (const [served, verdict] of [
-      [text, 'quoted'],
-      [`${text} `, 'unverified'],
+    for (const [served, offset] of [
+      [text, 21],
+      [` ${text}`, 22],
+      [undefined, 22],
     ]) {
-      const { sent: checked } = await relay('editor', sent, { fetchReference: async () => served });
-      expect(checked.report.claims[0].verdict).toBe(verdict);
+      const { sent: checked } = await relay('editor', sent, {
+        fetchReference: async () => served ?? Promise.reject(new Error('Expired.')),
+      });
+      const [{ verdict, sources }] = checked.report.claims;
+      expect([verdict, sources[0].quote.start, sources[0].capture === sha256(text)]).toEqual([
+        'quoted',
+        offset,
+        served === text,
+      ]);
     }
   });
 

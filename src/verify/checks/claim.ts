@@ -1,3 +1,4 @@
+import { pointsBack } from '../../text/points-back.js';
 import { splitSentences } from '../../text/sentences.js';
 import type { ClaimCheck } from './check.js';
 
@@ -11,13 +12,13 @@ export const confident: ClaimCheck = ({ confidence }, { policy }) => {
   return { code: 'low_confidence', message: `Confidence ${confidence} is under ${policy.min_confidence}.` };
 };
 
-/** A sentence that opens like this leans on the one before it, and the two make one claim. */
-const LEANS_BACK = /^(?:It|Its|They|Their|He|His|She|Her|Th(?:is|at|ese|ose)|Such|Both|There|Then|But|However)\b/;
+/** Sentences that lean on the first one make one claim with it, up to this many in all. */
+const MOST_SENTENCES = 3;
 
 export const single: ClaimCheck = ({ claim, envelope }) => {
   if (envelope === undefined || !/[.!?。！？\n][^.]/.test(claim)) return;
   const sentences = splitSentences(claim).map(({ start, end }) => claim.slice(start, end));
-  if (sentences.length < 2 || (sentences.length === 2 && LEANS_BACK.test(sentences[1] as string))) return;
+  if (sentences.length <= MOST_SENTENCES && sentences.slice(1).every(pointsBack)) return;
   return {
     code: 'compound_claim',
     message: `The envelope holds ${sentences.length} sentences. It should hold one claim.`,
