@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
@@ -7,6 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DocsIndex } from '../../src/agents/docs/docs-index.js';
+import { forgetDocuments } from '../../src/agents/docs/forget.js';
 import { EXAMPLES, folderWith } from './folders.js';
 
 function open(folder, indexFolder = folderWith()) {
@@ -56,6 +57,22 @@ describe('the index', () => {
     await first.close();
     for (const name of readdirSync(indexFolder)) writeFileSync(join(indexFolder, name), 'x'.repeat(9000));
     expect(await found(open(folder, indexFolder), 'ore')).toEqual(['a.txt: Ore rose.']);
+  });
+
+  test('forgets a document without a trace, in its earlier versions too', async () => {
+    const [folder, indexFolder] = [folderWith({ 'a.txt': 'Ore rose.', 'b.txt': 'Zyzzyx sank.' }), folderWith()];
+    const index = open(folder, indexFolder);
+    await index.refresh();
+    writeFileSync(join(folder, 'b.txt'), 'Zyzzyx sank twice.');
+    await index.refresh();
+    const bytes = () =>
+      readdirSync(indexFolder)
+        .map((name) => readFileSync(join(indexFolder, name), 'latin1'))
+        .join();
+    expect(bytes()).toMatch(/zyzzyx/i);
+    expect(await forgetDocuments(indexFolder, (url) => url.endsWith('/b.txt'))).toBe(1);
+    expect(bytes()).not.toMatch(/yzzyx/i);
+    expect((await index.fetch('a.txt')).text).toBe('Ore rose.');
   });
 
   test('can be built by several processes at once', async () => {

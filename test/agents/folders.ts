@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
+import { openModels } from '../../src/agents/models.js';
 
 export const EXAMPLES = join(import.meta.dirname, '../../examples/docs');
 
@@ -19,4 +20,11 @@ export function folderWith(files: Record<string, string | Uint8Array> = {}): str
     writeFileSync(join(folder, name), content);
   }
   return folder;
+}
+
+/** Models that load once for a whole file of tests. */
+export function sharedModels() {
+  const models = openModels({});
+  afterAll(() => models.close());
+  return { ...models, close: async () => {} };
 }

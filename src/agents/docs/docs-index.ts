@@ -19,7 +19,7 @@ import { type Part, partsOf } from './passages.js';
 import { termsOf } from './terms.js';
 
 /** Raise this when the tables, terms or passages change. A new release re-reads too, since its readers may differ. */
-const FORMAT = 1;
+export const FORMAT = 1;
 /** A read can fail for a passing reason, such as a busy machine, so a failure is remembered only this long. */
 const RETRY_AFTER_MS = 10 * 60_000;
 const BATCH_FILES = 100;
@@ -134,7 +134,12 @@ export class DocsIndex {
   }
 
   async #refresh(file: IndexFile, signal?: AbortSignal): Promise<IndexStatus> {
-    const paths = statSync(this.folder).isDirectory() ? await listSourceFiles(this.folder) : [this.folder];
+    const unlisted: Unreadable[] = [];
+    const onUnreadable = (source: string, reason: string) => unlisted.push({ source, reason });
+    const paths = statSync(this.folder).isDirectory()
+      ? await listSourceFiles(this.folder, { onUnreadable })
+      : [this.folder];
+    if (paths.length === 0) onUnreadable(this.folder, 'It has no documents of a kind that can be read.');
     const names = new Set(paths.map((path) => relative(this.folder, path).replaceAll(sep, '/')));
     const rows = new Map<string, Omit<FileRow, 'name'>>(file.files().map((row) => [row.name, row]));
     const gone = [...rows.keys()].filter((name) => !names.has(name));
@@ -165,7 +170,11 @@ export class DocsIndex {
       const reason = rows.get(name)?.error;
       return reason ? [{ source: join(this.folder, name), reason }] : [];
     });
-    return { documents: names.size - unreadable.length, read: changed.length, unreadable };
+    return {
+      documents: names.size - unreadable.length,
+      read: changed.length,
+      unreadable: [...unlisted, ...unreadable],
+    };
   }
 
   async #read(name: string): Promise<FileEntry> {

@@ -119,6 +119,14 @@ export function openIndexFile(path: string) {
     /** The passages that best match any of the terms, by BM25. */
     search: (terms: string[], limit: number): Hit[] => (terms.length > 0 ? read(terms, limit) : []),
     write: (entries: FileEntry[], gone: string[] = []) => write.immediate(entries, gone),
+    /** Removes the files with a matching URL, and every trace of earlier text from the disk. */
+    forget(matches: (url: string) => boolean): number {
+      const parts = db.prepare<[], { file: string; url: string }>("select file, document ->> 'url' as url from parts");
+      const gone = new Set(parts.all().flatMap(({ file, url }) => (matches(url) ? file : [])));
+      write.immediate([], [...gone]);
+      db.exec("insert into terms (terms) values ('optimize'); vacuum; pragma wal_checkpoint(truncate)");
+      return gone.size;
+    },
     close: () => void db.close(),
   };
 }

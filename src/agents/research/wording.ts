@@ -48,22 +48,30 @@ export function leadOf({ capture, lead, start }: Statement): string {
   return lead && lead.end <= start ? words(capture.text, lead) : '';
 }
 
+function pointsBack(statement: Statement): boolean {
+  const opening = wordsOf(statement);
+  // "These goods are banned:" points forward, to its own list.
+  return POINTS_BACK.test(opening) && !(statement.pieces.length > 1 && /^Th(?:is|ese) /.test(opening));
+}
+
 /** A statement with the sentences before it that its pronouns need, in text order. */
 export function withAntecedents(statement: Statement): Statement[] {
   const run = [statement];
   for (let first = statement; first.previous && run.length <= MOST_ANTECEDENTS; first = first.previous) {
-    if (!POINTS_BACK.test(wordsOf(first)) || statement.end - first.previous.start > LONGEST_CLAIM) break;
+    if (!pointsBack(first) || statement.end - first.previous.start > LONGEST_CLAIM) break;
     run.unshift(first.previous);
   }
   return run;
 }
 
 /** Whether a claim leaves its subject to the heading, as "Default: 10000" does. */
-function needsHeading({ pieces, previous }: Statement, claim: string, heading: string): boolean {
+function needsHeading(first: Statement, claim: string, heading: string): boolean {
+  const { pieces, previous } = first;
   const kind = pieces[0]?.kind;
   if (!heading || kind === 'row' || claim.toLowerCase().includes(heading.toLowerCase())) return false;
-  const isFragment = kind === 'code' || (pieces.length === 1 ? !FINISHED.test(claim) : kind === 'item');
-  return isFragment || (!previous && (POINTS_BACK.test(claim) || /^(?:Yes|No)[,.]|^Default/.test(claim)));
+  const isFragment =
+    kind === 'code' || (pieces.length === 1 ? !FINISHED.test(claim) && claim.length < 80 : kind === 'item');
+  return isFragment || (!previous && (pointsBack(first) || /^(?:Yes|No)[,.]|^Default/.test(claim)));
 }
 
 /** Words a run of neighbouring statements as one claim. */
