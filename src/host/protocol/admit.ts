@@ -1,3 +1,4 @@
+import type { PeerCertificate } from 'node:tls';
 import { VersionNotSupportedError } from '@a2a-js/sdk/errors';
 import { type RequestHeaders, ServerCallContext, STATE_HEADERS_KEY, UnauthenticatedUser } from '@a2a-js/sdk/server';
 import type { Scope } from '../../store/index.js';
@@ -19,6 +20,8 @@ export interface Incoming {
   readonly agent: string | undefined;
   /** Service parameters and credentials, by lower-case name. */
   readonly headers: RequestHeaders;
+  /** The client certificate of the connection, if TLS has verified one. */
+  readonly certificate?: (() => PeerCertificate | undefined) | undefined;
   /** Takes what to do if the caller goes away. */
   onGone(listener: () => void): void;
 }
