@@ -1,6 +1,7 @@
 import { Message, StreamResponse, Task } from '@a2a-js/sdk';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { parcelOf } from '../../src/a2a/parts.js';
 import { importText, importValue } from '../../src/formats/index.js';
 import { A, B, cited, citedSentences, envelope } from './helpers.js';
 
@@ -95,6 +96,22 @@ test('a reply with a receipt is handed on with its text as it was signed', async
     'Zinc held.',
     'Lead held.',
   ]);
+});
+
+test('an envelope in a status message is read beside the artifacts, and its text is not', async () => {
+  const [receipt, aside] = [{ citewire: 'receipt' }, envelope('Zinc held.')];
+  const said = { ...status, message: { ...message, parts: [{ text: 'Done in 3 s.' }, { data: [aside] }] } };
+  const signed = { artifactId: 'a', parts: [{ text: 'Ore rose.' }, { data: receipt }] };
+  const whole = { ...task, status: said, artifacts: [signed] };
+  const stream = [
+    { artifactUpdate: { taskId: 't', artifact: signed } },
+    { statusUpdate: { taskId: 't', status: said } },
+  ];
+  for (const value of [whole, stream, [...stream, whole]]) {
+    const { claims, answer, parcels } = await importValue(value);
+    expect([claims, answer]).toEqual([[{ envelope: aside }], 'Ore rose.']);
+    expect(parcels).toEqual([parcelOf(Task.fromJSON(whole))]);
+  }
 });
 
 test('an error is reported as one, and a task with no answer is listed', async () => {

@@ -1,5 +1,5 @@
 import type { Parcel } from '../../contract/parcel.js';
-import { isRecord } from '../../contract/recognise.js';
+import { isRecord, looksLikeEnvelope } from '../../contract/recognise.js';
 import { defined, type Fields, field, list, record, records, string } from '../loose.js';
 
 /** A message or artifact, in one form for v1.0, v0.3 and the SDK's objects. */
@@ -80,6 +80,18 @@ export interface Reply {
 interface TaskState extends Pick<Reply, 'first' | 'ids'> {
   artifacts: Map<unknown, Carrier>;
   messages: Map<unknown, Carrier>;
+  /** The envelopes of each status message, in order. */
+  asides: Map<unknown, Carrier>;
+}
+
+/** Beside artifacts, a status message is no part of the answer, but an envelope in it must not be lost. */
+function envelopesOnly(message: Fields): Carrier {
+  const data = carrierOf(message).parts.flatMap((part) => ('data' in part ? part.data : []));
+  return {
+    parts: data.filter(looksLikeEnvelope).map((each) => ({ data: each })),
+    metadata: undefined,
+    fromUser: false,
+  };
 }
 
 /**
@@ -89,7 +101,13 @@ interface TaskState extends Pick<Reply, 'first' | 'ids'> {
 export function answersOf(values: Fields[]): Reply[] {
   const tasks = new Map<unknown, TaskState>();
   const taskOf = (id: unknown, first: number, ids: Reply['ids']) => {
-    const task = tasks.get(id) ?? { first, ids: defined(ids), artifacts: new Map(), messages: new Map() };
+    const task = tasks.get(id) ?? {
+      first,
+      ids: defined(ids),
+      artifacts: new Map(),
+      messages: new Map(),
+      asides: new Map(),
+    };
     tasks.set(id, task);
     return task;
   };
@@ -114,12 +132,16 @@ export function answersOf(values: Fields[]): Reply[] {
       store(task, seen.has(field(artifact, 'artifactId')) ? { ...artifact, artifactId: artifact } : artifact);
       seen.add(field(artifact, 'artifactId'));
     }
+    const said = record(record(event.status).message);
+    if (isRecord(event.status)) task.asides.set(field(said, 'messageId') || said, envelopesOnly(said));
     for (const message of records([...list(event.history), record(event.status).message])) {
       if (!USER_ROLES.has(message.role)) task.messages.set(field(message, 'messageId') || message, carrierOf(message));
     }
   }
-  return Array.from(tasks.values(), ({ first, ids, artifacts, messages }) => {
-    const carriers = Array.from((artifacts.size > 0 ? artifacts : messages).values());
-    return { first, ids, carriers, delivered: artifacts.size > 0 ? carriers : carriers.slice(-1) };
+  return Array.from(tasks.values(), ({ first, ids, artifacts, messages, asides }) => {
+    const own = Array.from((artifacts.size > 0 ? artifacts : messages).values());
+    if (artifacts.size === 0) return { first, ids, carriers: own, delivered: own.slice(-1) };
+    const aside = Array.from(asides.values());
+    return { first, ids, carriers: [...own, ...aside], delivered: [...own, ...aside.slice(-1)] };
   });
 }
