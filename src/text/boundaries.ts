@@ -32,8 +32,12 @@ const IN_WORD = rule(
   String.raw`n¦(?:['’]|&\S{3,6};)t`,
 );
 
+/** A noun joined to an acronym or another noun, as in "CHL-Saison", is a word of its own. After "anti-" it is not. */
+const COMPOUND_NOUN =
+  /(?<!\b(?:[Nn]on|[Nn]icht|[Aa]nti|[Uu]n|[Ee]x|[Pp]r[eoä]|[Pp]ost|[Vv]i[cz]e|[Ss]emi|[Hh]alb|[Pp]seudo))(?<=\p{Lu}\p{L}+)-\0\p{Lu}\p{Ll}/u;
+
 /** Between a letter and its accent, or the halves of a surrogate pair. */
-const IN_CHARACTER = /\0(?:(?!\uFE0F)\p{M}|[\uDC00-\uDFFF])/u;
+const IN_CHARACTER = /\S\0(?:(?!\uFE0F)\p{M}|[\uDC00-\uDFFF])/u;
 
 /** Emphasis can stand inside a word, as in `**un**safe`. */
 const EMPHASIS = /[*`]|\0/g;
@@ -53,7 +57,7 @@ function isBoundary(text: string, at: number): boolean {
   const right = text.slice(at, at + 12).replace(EMPHASIS, '');
   const around = left + CUT + right;
   if (IN_NUMBER.test(around) || IN_CHARACTER.test(around)) return false;
-  return isUnspaced(left.at(-1)) || isUnspaced(right[0]) || !IN_WORD.test(around);
+  return isUnspaced(left.at(-1)) || isUnspaced(right[0]) || !IN_WORD.test(around) || COMPOUND_NOUN.test(around);
 }
 
 /** Whether a span cuts no word or number in two. */

@@ -27,7 +27,7 @@ const OPENING_ELLIPSIS = new RegExp(`^(?:${ELLIPSIS.source})`);
 const CLOSING_ELLIPSIS = new RegExp(`(?:${ELLIPSIS.source})$`);
 const WRAPPED = /^["“„«‘'「](.*)["”“»’'」]$/s;
 /** Where the source itself pauses, a quote may end with a stop or comma of its own. */
-const PAUSE = /^[*_`"”’»']{0,3}(?:[,;:!](?!\d)|\.(?!\d)|\s?[—–([]|\s-\s|[ \t]*(?:\r?\n\s*\n|$))/;
+const PAUSE = /^[*_`"”’»']{0,3}(?:[,;:!](?!\d)|\.(?!\d)|\s?[—–([]|\s-\s|\s*$|[ \t]*\r?\n\s*\n\s*\P{Ll})/u;
 
 function* exactPlaces(source: SourceText, quote: string): Generator<Span> {
   for (const start of searchable(source).raw.find(quote)) yield { start, end: start + quote.length };
@@ -59,6 +59,9 @@ function unwrap(quote: string): string {
     .replace(/^\[(\p{L})\](?=\p{L})/u, '$1');
 }
 
+const breaksOff = ({ text, regions }: SourceText, after: Span) =>
+  /\s/.test(text[after.start] ?? '') && regionsAt(regions, 'interruption', after).length > 0;
+
 /** Every place where the source holds the quote's words, the exact ones first. */
 function* places(source: SourceText, quote: string): Generator<Span & { match: 'exact' | 'normalized' }> {
   for (const span of exactPlaces(source, quote)) yield { match: 'exact', ...span };
@@ -67,7 +70,10 @@ function* places(source: SourceText, quote: string): Generator<Span & { match: '
   for (const span of bare === quote ? [] : foldedPlaces(source, bare)) yield { match: 'normalized', ...span };
   if (!/[.,;]$/.test(bare)) return;
   for (const span of foldedPlaces(source, bare.slice(0, -1))) {
-    if (PAUSE.test(source.text.slice(span.end, span.end + 12))) yield { match: 'normalized', ...span };
+    const after = { start: span.end, end: span.end + 12 };
+    // A page that ends in the middle of a sentence is no pause.
+    const pauses = PAUSE.test(source.text.slice(after.start, after.end + 200)) && !breaksOff(source, after);
+    if (pauses) yield { match: 'normalized', ...span };
   }
 }
 

@@ -54,6 +54,7 @@ describe('typography and layout are forgiven', () => {
   test.each([
     ['大阪は雨でした。', '阪は雨'],
     ["The mill's output", 'The mill'],
+    ['Die CHL-Saison beginnt', 'Saison beginnt'],
     ['Output rose—again', 'Output rose'],
     ['Output doubled² last year', 'Output doubled'],
     ['In 2020, 300 came', '300 came'],
@@ -89,6 +90,8 @@ describe('a digit, sign, unit, exponent or word is never forgiven', () => {
     ['It is unsafe to enter', 'safe to enter'],
     ['It is **un**safe to enter', 'safe to enter'],
     ['It is un-\nsafe to enter', 'safe to enter'],
+    ['An Anti-Smoking league', 'Smoking league'],
+    ['It is safe\n\nonly by day.', 'It is safe.'],
     ['It is non-toxic paint', 'toxic paint'],
     ["The mill can't open", 'The mill can'],
     ['She was not able to win', 'She was notable to win'],
@@ -105,6 +108,11 @@ describe('a digit, sign, unit, exponent or word is never forgiven', () => {
     ['Ore rose.', '.'],
     ['Ore rose.', '  '],
   ])('%j does not hold %j', (source, quote) => expect(accepted(source, quote)).toBe(false));
+
+  test('a stop cannot end a quote where only the page ends', () => {
+    const text = 'It is safe\n\nMill Journal\n\nonly by day.';
+    expect(locate(text, 'It is safe.', [{ kind: 'interruption', start: 12, end: 24 }]).match).toBe('altered');
+  });
 
   test('an ellipsis shows what it left out', () => {
     expect(locate('The mill is not cleared to reopen.', 'The mill is ... cleared to reopen.')).toEqual({
