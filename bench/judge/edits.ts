@@ -103,13 +103,43 @@ const EDITORS: Record<string, Editor> = {
 
 export const EDIT_KINDS = Object.keys(EDITORS);
 
-/** One false version of a claim for each kind of edit that applies to it. The same row always gives the same edits. */
-export function editsOf(row: Row): (Row & { kind: string })[] {
-  return Object.entries(EDITORS).flatMap(([kind, edit]) => {
-    let draws = 0;
-    const pick: Pick = (items) =>
-      items[Number.parseInt(sha256(`${row.id} ${kind} ${draws++}`).slice(0, 8), 16) % items.length];
-    const claim = edit(row, pick);
+function pickerFor(seed: string): Pick {
+  let draws = 0;
+  return (items) => items[Number.parseInt(sha256(`${seed} ${draws++}`).slice(0, 8), 16) % items.length];
+}
+
+function apply(editors: Record<string, Editor>, row: Row, seed: string): (Row & { kind: string })[] {
+  return Object.entries(editors).flatMap(([kind, edit]) => {
+    const claim = edit(row, pickerFor(`${row.id} ${kind}${seed}`));
     return claim ? [{ ...row, claim, kind, supported: false }] : [];
   });
+}
+
+/** One false version of a claim for each kind of edit that applies to it. The same row always gives the same edits. */
+export const editsOf = (row: Row) => apply(EDITORS, row, '');
+
+const NAME = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*/gu;
+const TAIL = /(?:,| (?:and|after|because|with|during|for|while|by)) [^,.()"]{15,70}(?=\W*$)/;
+
+/**
+ * False claims to train on. Their names and clauses are borrowed from other claims of the same fold, so the head
+ * never sees those of `editsOf`, by which it is measured.
+ */
+export function trainingEditsOf(row: Row, others: Row[]): Row[] {
+  const donors = others.filter(({ fold, text }) => fold === row.fold && text !== row.text);
+  const borrow = (pattern: RegExp, pick: Pick) =>
+    Array.from({ length: 8 }, () => pick(donors)?.claim.match(pattern)?.[0]).find(Boolean);
+  const editors: Record<string, Editor> = {
+    name: (_, pick) =>
+      replaceOne(row, NAME, pick, (name) =>
+        row.text.includes(name) ? unlessHeld(row, borrow(NAME, pick)) : undefined,
+      ),
+    clause: (_, pick) => {
+      const tail = borrow(TAIL, pick);
+      return tail && pick([true, false]) ? `${row.claim.replace(/[\s.]+$/, '')}${tail.trimEnd()}.` : undefined;
+    },
+    negation: EDITORS.negation as Editor,
+    direction: EDITORS.direction as Editor,
+  };
+  return apply(editors, row, ' training');
 }

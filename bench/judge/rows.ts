@@ -11,6 +11,9 @@ export interface Row {
   claim: string;
   /** The whole page for WiCE, and the evidence alone for the rest. No title, quote or question is given. */
   text: string;
+  /** The title of the page, where the data gives it. It is set only on the rows of `withTitles`. */
+  title?: string;
+  page?: string;
   supported: boolean;
   originalLabel: string;
   /** Rows about one page or question share a fold, so that no head has seen a near twin of a row that it is tested on. */
@@ -32,6 +35,9 @@ export function loadRows(folder: string): Row[] {
           set,
           claim,
           text: document ?? evidence,
+          page:
+            meta.page?.replace(/-LRB-/g, '(').replace(/-RRB-/g, ')') ??
+            /^\(meta data\) TITLE: (.*)/.exec(document ?? '')?.[1],
           supported: label === 'supported',
           originalLabel: original_label,
           fold,
@@ -39,6 +45,9 @@ export function loadRows(folder: string): Row[] {
       }),
   );
 }
+
+/** The same rows as a real source would give them: with the page's title, which often names the claim's subject. */
+export const withTitles = (rows: Row[]): Row[] => rows.map((row) => ({ ...row, title: row.page }));
 
 export const isRefutedOrIrrelevant = ({ originalLabel }: Row) =>
   originalLabel === 'REFUTES' || originalLabel === 'not_supported';

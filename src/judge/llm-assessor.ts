@@ -34,7 +34,7 @@ type Passage = Statement & { source: number };
 
 /** Characters of evidence, which with the claim fit the smallest context that local servers use by default. */
 const BUDGET = 4000;
-const LONGEST_CLAIM = 4000;
+const LONGEST_EVIDENCE = 40_000;
 const TIMEOUT_MS = 120_000;
 /** A language model gives a verdict and no probability. These stand for its yes and its no. */
 const [YES, NO] = [0.9, 0.1];
@@ -80,14 +80,15 @@ export function llmAssessor(id: string, model: LanguageModel): Assessor {
       score: null,
       observations: [observation],
     });
-    if (claim.length > LONGEST_CLAIM)
-      return undecided({
-        code: 'too_long_to_judge',
-        message: `The claim is over ${LONGEST_CLAIM} characters long. Split it into separate claims.`,
-      });
     const passages = selections.flatMap((selection, source) =>
       statementsOf(selection).map((statement) => ({ ...statement, source })),
     );
+    if (passages.reduce((size, { text }) => size + text.length, 0) > LONGEST_EVIDENCE) {
+      return undecided({
+        code: 'too_long_to_judge',
+        message: `The passages are over ${LONGEST_EVIDENCE} characters long.`,
+      });
+    }
     if (passages.length === 0) return { selections, figures: [], score: NO, observations: [] };
     const parts = await ask(claim, passages, work);
     if (parts.length === 0)

@@ -26,7 +26,6 @@ const CONTRADICTION_VETO = 0.2;
 const PART_VETO = 0.3;
 /** An accusation needs the model to be this sure, about a passage that holds this share of the claim's words. */
 const [SURE, ON_TOPIC] = [0.95, 0.5];
-const LONGEST_CLAIM = 4000;
 
 const TOO_LONG: Observation = {
   code: 'too_long_to_judge',
@@ -151,7 +150,6 @@ export function entailmentAssessor(model: EntailmentModel): Assessor {
         score: null,
         observations,
       });
-      if (claim.length > LONGEST_CLAIM) return undecided([TOO_LONG]);
       if (!reads(claim)) return undecided([unreadable('The claim')]);
       const foreign = views.flatMap((view, at) => (!model.multilingual && isForeignSource(view, claim) ? [at] : []));
       const unread = foreign.map((source) => unreadable('The passage', source));

@@ -22,7 +22,7 @@ export interface Examination extends Reading {
 /** Characters of evidence for a claim and for one part of it. More costs time and lowers accuracy. */
 const [CLAIM_BUDGET, PART_BUDGET] = [800, 450];
 /** Below these log odds of entailment nothing that the parts show can save a claim. */
-const HOPELESS = -5;
+export const HOPELESS = -6;
 
 export const partPair = (part: string, views: SourceView[]): Pair => pairOf(part, views, PART_BUDGET);
 

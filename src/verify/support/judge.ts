@@ -1,5 +1,6 @@
 import type { Span } from '../../contract/capture.js';
 import type { Observation } from '../../contract/report.js';
+import { oversize } from './claim-size.js';
 import { figureObservation } from './figures/index.js';
 import { type FigureMatch, isUnmatched } from './figures/match.js';
 import { objectionTo, retractionOf } from './retraction.js';
@@ -77,21 +78,18 @@ async function judgeRepetition(
 ): Promise<SupportResult | undefined> {
   const { claim } = request;
   const found = views.map((view) => findRepetition(view, claim));
-  const source = found.findIndex(Boolean);
-  const [view, repetition] = [views[source], found[source]];
-  if (!view || !repetition) return undefined;
-  const passages = views.map((one, at) => {
-    const { first = 0, last = -1, leadIn = -1 } = found[at] ?? {};
-    return [...one.units.slice(first, last + 1), ...(one.units[leadIn] ? [one.units[leadIn]] : [])].map(spanOf);
+  if (!found.some(Boolean)) return undefined;
+  const passages = views.map(({ units }, at) => {
+    const { first = 0, last = -1, leadIn } = found[at] ?? {};
+    return [...units.slice(first, last + 1), ...(leadIn ? [leadIn] : [])].map(spanOf);
   });
   const observations: Observation[] = [];
   for (const [at, one] of views.entries()) {
     const run = found[at];
     if (!run) continue;
     const objection = objectionTo(one, run.last, claim);
-    // A claim that repeats the lead-in says whatever that says about the rest.
     const words =
-      retractionOf(one, run.leadIn ?? run.first, run.last) ??
+      retractionOf(one, run.first, run.last, run.leadIn) ??
       (objection && (await assessor.opposes(objection, claim, request)) ? objection : undefined);
     if (words) observations.push(retracted(words, at));
   }
@@ -99,9 +97,11 @@ async function judgeRepetition(
 
   // The other sources need not support it too, but none may say otherwise.
   for (const [at, other] of views.entries()) {
-    const isLeadIn =
-      other.capture === view.capture && other.quoted?.every((index) => /[:：?]$/.test(other.units[index]?.text ?? ''));
-    if (found[at] || isLeadIn) continue;
+    if (found[at] || oversize(claim)) continue;
+    if (views.some(({ capture }, index) => found[index] && capture === other.capture)) {
+      passages[at] = (other.quoted ?? []).map((index) => spanOf(other.units[index] as Unit));
+      continue;
+    }
     const alone = await assessor.assess(claim, [other], request);
     passages[at] = spansOf(alone.selections[0] as Selection);
     if (isAgainst(alone) || hasOtherFigure(alone)) observations.push(conflict(alone.selections[0] as Selection, at));
@@ -161,6 +161,8 @@ export function judgeWith(assessor: Assessor): Judge {
     const repetition = await judgeRepetition(assessor, request, views);
     if (repetition) return repetition;
 
+    const tooLong = oversize(claim);
+    if (tooLong) return { support: null, observations: [tooLong], passages: views.map(() => []) };
     const assessment = await assessor.assess(claim, views, request);
     const passages = assessment.selections.map(spansOf);
     if (assessment.score === null) return { support: null, observations: assessment.observations, passages };

@@ -11,6 +11,9 @@ export interface Pair {
   hypothesis: string;
 }
 
+/** No model of entailment reads this many characters, so their figures are not worth finding. */
+const LONGEST_PREMISE = 20_000;
+
 const finished = (text: string) => (/[.!?:;,]["”’')]*$/.test(text) ? text : `${text}.`);
 
 /**
@@ -20,8 +23,8 @@ const finished = (text: string) => (/[.!?:;,]["”’')]*$/.test(text) ? text : 
 function inSourceFigures(claim: string, figures: FigureMatch[]): string {
   let text = claim;
   let limit = claim.length;
-  for (const { figure, source } of figures.toReversed()) {
-    if (!source || figure.end > limit || figure.weak || figure.code) continue;
+  for (const { figure, source, isLiteral } of figures.toReversed()) {
+    if (!source || isLiteral || figure.end > limit || figure.weak || figure.code) continue;
     if (figure.text.toLowerCase() === source.text.toLowerCase()) continue;
     const isDate = figure.periods.length > 0 && source.periods.length > 0;
     // A date that the source gives as "yesterday" is beyond the model; other spellings of a date are not.
@@ -57,7 +60,8 @@ export function pairOf(claim: string, views: SourceView[], budget: number): Pair
   const statements = [
     ...new Map(selections.flatMap(statementsOf).map((statement) => [statement.text, statement])).values(),
   ];
-  const figures = matchFigures(claim, statements);
+  const isReadable = statements.reduce((size, { text }) => size + text.length, 0) <= LONGEST_PREMISE;
+  const figures = isReadable ? matchFigures(claim, statements) : [];
   const datelines = figures.some(({ figure }) => figure.periods.length > 0)
     ? new Set(selections.flatMap(datelineOf))
     : [];

@@ -1,5 +1,6 @@
+import { leadInsOf } from './lead-in.js';
 import type { SourceView } from './source-view.js';
-import { headingAbove, type Unit } from './units.js';
+import type { Unit } from './units.js';
 import { NEGATION, termsOf } from './words.js';
 
 const pattern = (...forms: string[]) => new RegExp(forms.join('|'), 'iu');
@@ -8,7 +9,7 @@ const UNTRUE = String.raw`(?:false|untrue|wrong|incorrect|inaccurate|mistaken|mi
 const TRUE = '(?:true|correct|accurate|right|the case|so)';
 const SAID =
   '(?:claim|statement|assertion|figure|number|report|story|rumou?r|allegation|finding|result|sentence|estimate|announcement|information|belief|idea|account|conclusion|headline)s?';
-const THAT = String.raw`(?:(?:this|that|these|those|such|the (?:above|previous|preceding|earlier|last|original))(?: ${SAID})?|the ${SAID}(?: above)?|the above|it|which)`;
+const THAT = `(?:(?:this|that|these|those|such|the (?:above|previous|preceding|earlier|last|original))(?: ${SAID})?|the ${SAID}(?: above)?|the above|it|which)`;
 const ADVERBS = String.raw`(?:,? (?:however|though|in fact|later|since|now|just|quite|also|all|\w+ly),?){0,2}`;
 const OPENING = String.raw`^\W{0,3}(?:(?:but|however|yet|except|unfortunately|in fact|actually|of course|update|note|editor['’]s note|we now know(?: that)?|only)\W{1,3}){0,2}`;
 
@@ -40,25 +41,11 @@ const TURNS =
 /** Whether a sentence should be read with the one before it, because it may undo it. */
 export const mayRetract = (sentence: string): boolean => TAKES_BACK.test(sentence) || TURNS.test(sentence);
 
-const LIST_ITEM = /^\s*(?:[-*+•▪◦]|\d{1,2}[.)])\s/;
-
-/** The unit that introduces a unit: the one before it, or the one before its list. */
-export function leadInOf({ capture, units }: SourceView, index: number): number {
-  const isItem = (unit?: Unit) => unit !== undefined && LIST_ITEM.test(capture.text.slice(unit.start, unit.start + 8));
-  let lead = index - 1;
-  while (isItem(units[index]) && isItem(units[lead]) && index - lead < 100) lead--;
-  return lead;
-}
-
-/** The words beside a run of units that plainly retract it. */
-export function retractionOf(view: SourceView, first: number, last: number): string | undefined {
-  const { capture, units } = view;
-  const next = units[last + 1];
+/** The words beside a run of units that plainly retract it, unless the claim repeats them too. */
+export function retractionOf(view: SourceView, first: number, last: number, repeated?: Unit): string | undefined {
+  const next = view.units[last + 1];
   if (next && !next.isHeading && !next.isRow && TAKES_BACK.test(next.text)) return next.text;
-  const above = [units[leadInOf(view, first)]?.text, headingAbove(capture, (units[first] as Unit).start)];
-  // Under a heading such as "Myths" the first sentence is the myth; what follows is usually the answer to it.
-  const opensSection = units[leadInOf(view, first)]?.isHeading;
-  return above.find((text, at) => text && (at === 0 || opensSection) && DISOWNS.test(text));
+  return leadInsOf(view, first).find(({ text }) => text !== repeated?.text && DISOWNS.test(text))?.text;
 }
 
 /** The sentence after a run of units, if it turns against it or repeats it with a denial. Only a model can say more. */

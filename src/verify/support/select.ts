@@ -47,14 +47,16 @@ export function select(view: SourceView, claim: string, budget: number): Selecti
     const { text, cut } = units[index] as Unit;
     const needed = rank === 0 ? Number.POSITIVE_INFINITY : budget * 1.3;
     if (cut?.before || units[index - 1]?.text.endsWith(':')) addNeighbour(index - 1, needed);
-    if (cut?.after || mayRetract(units[index + 1]?.text ?? '')) addNeighbour(index + 1, needed);
+    if (cut?.after || text.endsWith('?') || mayRetract(units[index + 1]?.text ?? '')) addNeighbour(index + 1, needed);
     if (POINTS_BACK.test(text)) addNeighbour(index - 1, budget * 1.3);
   }
   for (const index of quoted ? core : core.slice(0, 1)) {
     addNeighbour(index - 1, budget * 1.2);
     if (!units[index + 1]?.isHeading) addNeighbour(index + 1, budget * 1.2);
   }
-  return { view, chosen: [...chosen] };
+  // A question asserts nothing, and is evidence only along with what follows it.
+  const isUnanswered = (index: number) => units[index]?.text.endsWith('?') && !chosen.has(index + 1);
+  return { view, chosen: [...chosen].filter((index) => !isUnanswered(index)) };
 }
 
 const FILE_NAME = /^\S+\.[a-z]{2,5}$/i;

@@ -14,6 +14,7 @@ const JOINT =
   /;\s+|,?\s+(?:and|but|because|after|even though)\s+|,\s+(?:while|whereas|yet|although|though|so|which|who)\s+/g;
 /** After these, what follows "and" may still be what was said, denied or supposed, and no claim of its own. */
 const EMBEDS = /\b(?:if|unless|whether|either|that|said|says|denie[sd]|claim(?:s|ed)|believe[sd]?|alleged)\b/i;
+const SUBORDINATE = /^(?:if|when|while|although|unless|because)\b/i;
 const LONGEST_SUBJECT = 12;
 
 const isVerb = (word = '') =>
@@ -47,7 +48,11 @@ const isBalanced = (text: string) =>
 /** What follows a joint as a claim of its own, if it is one. */
 function standAlone(left: string, joint: string, right: string): string | undefined {
   const words = right.split(' ');
-  if (verbAt(left.split(' ')) < 1 || !isBalanced(left) || termsOf(right).size === 0) return undefined;
+  // A pronoun with its verb opens a clause even where the verb before the joint is not one that we know.
+  const isClause =
+    verbAt(left.split(' ')) > 0 ||
+    (termsOf(left).size > 2 && !SUBORDINATE.test(left) && PRONOUN.test(words[0] ?? '') && joint.startsWith(','));
+  if (!isClause || !isBalanced(left) || termsOf(right).size === 0) return undefined;
   if (joint.startsWith(';')) return verbAt(words) > 0 ? right : undefined;
   if (/which|who/.test(joint)) {
     const name = /\p{Lu}[\p{L}.'’-]+(?: \p{Lu}[\p{L}.'’-]+){0,3}$/u.exec(left.slice(-80))?.[0];

@@ -1,4 +1,5 @@
 import type { Capture, Region, Span } from '../../contract/capture.js';
+import { markdownRegions } from '../../contract/markdown-regions.js';
 import { plainText } from '../../text/markup.js';
 import { regionsAt } from '../../text/regions.js';
 import { splitSentences } from '../../text/sentences.js';
@@ -19,6 +20,7 @@ type Text = Pick<Capture, 'text' | 'regions'>;
 const LONGEST_UNIT = 900;
 /** A shorter interruption is a page number or a footnote mark. */
 const SHORTEST_ASIDE = 20;
+const FENCE = /^(?:```|~~~)[^`]{0,80}$/;
 const STRUCK_OUT = /~~(?=[^\s~])[^~]{1,2000}(?<=\S)~~|<(del|s|strike)>[^<]{1,2000}<\/\1>/g;
 
 const structures = new WeakMap<Text, Region[]>();
@@ -28,7 +30,9 @@ export function regionsOf(source: Text): Region[] {
   const given = source.regions ?? [];
   const regions =
     structures.get(source) ??
-    (given.some(({ kind }) => kind === 'heading' || kind === 'table_row') ? given : [...given]);
+    (given.some(({ kind }) => kind === 'heading' || kind === 'table_row')
+      ? given
+      : [...given, ...markdownRegions(source.text)]);
   structures.set(source, regions);
   return regions;
 }
@@ -110,7 +114,7 @@ export function unitsOf(source: Text, range: Span = { start: 0, end: source.text
       isRow: true,
     })),
   ]
-    .filter(({ text }) => /[\p{L}\p{N}]/u.test(text))
+    .filter(({ text }) => /[\p{L}\p{N}]/u.test(text) && !FENCE.test(text))
     .sort((a, b) => a.start - b.start);
 }
 

@@ -10,6 +10,8 @@ const same = (a: number, b: number) => Math.abs(a - b) <= 1e-9 * Math.max(Math.a
 const isLower = (bound: Bound) => bound === 'over' || bound === 'atLeast';
 const isUpper = (bound: Bound) => bound === 'under' || bound === 'atMost' || bound === 'nearly';
 
+export const areOpposite = (a: Bound, b: Bound): boolean => (isLower(a) && isUpper(b)) || (isUpper(a) && isLower(b));
+
 /** The source's value in the claim's unit, unless the two measure different things. */
 export function inUnitOf(claimed: Quantity, stated: Quantity): number | undefined {
   const [to, from] = [claimed.unit, stated.unit];
@@ -43,6 +45,9 @@ export function valueAgrees(claimed: Quantity, bound: Bound, value: number, stat
   const coarse = coarsestStep(claimed);
   const above = value > claimed.value && !equal;
   const below = value < claimed.value && !equal;
+  // A small limit in the source usually marks off a group, and "people over 70" are not "people over 65".
+  const areLimits = [bound, stated].every((one) => one !== 'nearly' && (isLower(one) || isUpper(one)));
+  if (areLimits && !equal && Math.abs(value) < 100) return false;
   switch (bound) {
     case 'over':
       return equal ? isLower(stated) : above && (!isUpper(stated) || stated === 'nearly');
@@ -99,7 +104,7 @@ function periodAgrees(claimed: Period, bound: Bound, stated: Period, statedBound
   const within = edge(stated, 0) >= edge(claimed, 0) && edge(stated, 1) <= edge(claimed, 1);
   if (bound !== 'over' && bound !== 'under') return within;
   if (within) return statedBound === bound;
-  if (statedBound !== 'exact' && statedBound !== bound) return false;
+  if (statedBound !== 'exact') return false;
   return bound === 'over' ? edge(stated, 0) > edge(claimed, 1) : edge(stated, 1) < edge(claimed, 0);
 }
 

@@ -93,7 +93,7 @@ const FORMS = (
             ? [[months(Number(short), Number(short), year)]]
             : [],
     ],
-    [String.raw`FY ?${YEAR}`, ({ year }) => [[{ years: yearsOf(year) }]]],
+    [`FY ?${YEAR}`, ({ year }) => [[{ years: yearsOf(year) }]]],
     // "May" and "March" are also words, and several months are also names: alone, a month needs a word to lead it in.
     [
       String.raw`(?<=\b(?:[Ii]n|of|[Ss]ince|[Uu]ntil|[Ff]rom|to|[Bb]y|and|[Ll]ast|[Nn]ext|[Tt]his|early|late|mid|[Bb]efore|[Aa]fter|[Dd]uring|[Bb]etween|through|for|every|each)[ -])${MONTH}(?! \p{Lu})`,

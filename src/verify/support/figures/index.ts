@@ -1,4 +1,5 @@
 import type { Observation } from '../../../contract/report.js';
+import { oversize } from '../claim-size.js';
 import { unitsOf } from '../units.js';
 import { type FigureMatch, isUnmatched, matchFigures } from './match.js';
 import type { StatedFigure } from './stated.js';
@@ -19,6 +20,8 @@ export function figureObservation({ figure, rival, elsewhere }: FigureMatch): Ob
 
 /** A finding for each figure of the claim that the evidence neither states nor gives by simple arithmetic. */
 export function checkFigures(claim: string, evidence: string): Observation[] {
+  const tooLong = oversize(claim);
+  if (tooLong) return [tooLong];
   return matchFigures(claim, unitsOf({ text: evidence }))
     .filter(isUnmatched)
     .map(figureObservation);

@@ -1,5 +1,5 @@
 import { NEGATION, wordsIn } from '../words.js';
-import { agrees, areAlike, inUnitOf } from './agree.js';
+import { agrees, areAlike, areOpposite, inUnitOf } from './agree.js';
 import { type Derivation, derive } from './arithmetic.js';
 import { figuresIn } from './read.js';
 import { type PlacedFigure, type StatedFigure, type Statement, statedFigures, withContext } from './stated.js';
@@ -9,6 +9,8 @@ export interface FigureMatch {
   figure: PlacedFigure;
   /** The figure of the source that bears it out. */
   source?: StatedFigure;
+  /** Set where the limit itself is what is claimed, so that the source's figure cannot stand in for it. */
+  isLiteral?: boolean;
   derivation?: Derivation;
   /** What the source has in its place. */
   rival?: StatedFigure;
@@ -52,13 +54,23 @@ function displaces(figure: PlacedFigure, rival: StatedFigure, source: StatedFigu
   return !rival.weak && rival.statement === source.statement && theirs > 1.5 * ours + PROSE_MARGIN;
 }
 
-/** "Did not sell more than 500" turns the limit around. Only the same wording is taken for it. */
-function isNegatedLimit(claim: string, figure: PlacedFigure): boolean {
+const RULE =
+  /\b(?:must|should|shall|needs?|requir\w+|minimum|maximum|limit\w*|allow\w*|permit\w*|eligible|qualif\w+|deadline|only|if|up to|may|can)\b/;
+
+/**
+ * Whether a limit must be the source's own. A count of 600 is "over 500", but a rule that says 600 is not a rule that
+ * says 500, and "not over 500" turns the limit around.
+ */
+function isLiteralLimit(claim: string, figure: PlacedFigure): boolean {
   const clause = claim
     .slice(Math.max(0, figure.start - 60), figure.start)
     .split(/[,;]| (?:and|but) /)
     .at(-1) as string;
-  return isLimit(figure) && NEGATION.test(clause);
+  return (
+    isLimit(figure) &&
+    figure.bound !== 'nearly' &&
+    (NEGATION.test(clause) || RULE.test(claim.toLowerCase().replace(/may(?= \d)/g, '')))
+  );
 }
 
 /** Matches each figure of a claim with the evidence, by value and by what it is a figure of. */
@@ -67,38 +79,44 @@ export function matchFigures(claim: string, evidence: Statement[]): FigureMatch[
   const figures = figuresIn(claim).map((figure) => withContext(figure, words));
   if (figures.length === 0) return [];
   const stated = statedFigures(evidence);
-  const sources = figures.map((figure) => {
-    const wanted = isNegatedLimit(claim, figure) ? { ...figure, bound: 'exact' as const } : figure;
-    const agreeing = stated.filter((source) => agrees(wanted, source));
-    return bestFit(figure, agreeing);
-  });
+  const literal = figures.map((figure) => isLiteralLimit(claim, figure));
+  const bearsOut = (source: StatedFigure, index: number) => {
+    const figure = figures[index] as PlacedFigure;
+    const turnsAround = !NEGATION.test(claim) && areOpposite(figure.bound, source.bound);
+    return literal[index] ? agrees({ ...figure, bound: 'exact' }, source) && !turnsAround : agrees(figure, source);
+  };
+  const sources = figures.map((figure, index) =>
+    bestFit(
+      figure,
+      stated.filter((source) => bearsOut(source, index)),
+    ),
+  );
   return figures.flatMap((figure, index): FigureMatch[] => {
     const source = sources[index];
-    const isTaken = (rival: StatedFigure) =>
-      figures.some(
-        (other, at) =>
-          at !== index &&
-          sources[at]?.start === rival.start &&
-          sources[at]?.statement === rival.statement &&
-          fit(other, rival) >= fit(figure, rival) - (source && rival.header === undefined ? 0.5 : 0),
-      );
+    // Another figure of the claim may have the better right to a rival.
+    const isTaken = (rival: StatedFigure) => {
+      const allowance = source && rival.header === undefined ? 0.5 : 0;
+      const owners = sources.includes(rival) ? figures.filter((_, at) => at !== index && sources[at] === rival) : [];
+      return owners.some((other) => fit(other, rival) >= fit(figure, rival) - allowance);
+    };
     const rival = bestFit(
       figure,
       stated.filter(
         (other) =>
           areAlike(figure, other) &&
-          !agrees(figure, other) &&
+          !bearsOut(other, index) &&
           !isTaken(other) &&
           !(other.weak && !figure.weak && fit(figure, other) < SAME_PLACE),
       ),
     );
-    if (source && !(rival && displaces(figure, rival, source))) return [{ figure, source }];
+    if (source && !(rival && displaces(figure, rival, source))) return [{ figure, source, isLiteral: literal[index] }];
     const isReplaced = rival !== undefined && (figure.code !== undefined || fit(figure, rival) >= SAME_PLACE);
     if (figure.weak && !isReplaced) return [];
+    const ranked = stated.map((other) => ({ other, fit: fit(figure, other) })).sort((a, b) => b.fit - a.fit);
     const derivation = derive(
       claim,
       figure,
-      stated.toSorted((a, b) => fit(figure, b) - fit(figure, a)),
+      ranked.map(({ other }) => other),
     );
     // A source that gives the figure itself is not overruled by arithmetic on other figures.
     const stands = derivation && (!isReplaced || derivation.operands.includes(rival));
