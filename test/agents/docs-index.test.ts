@@ -1,9 +1,11 @@
 import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DocsIndex } from '../../src/agents/docs/docs-index.js';
@@ -73,6 +75,19 @@ describe('the index', () => {
     expect(await forgetDocuments(indexFolder, (url) => url.endsWith('/b.txt'))).toBe(1);
     expect(bytes()).not.toMatch(/yzzyx/i);
     expect((await index.fetch('a.txt')).text).toBe('Ore rose.');
+  });
+
+  test('waits for another process that is creating its file', async () => {
+    const [folder, indexFolder] = [folderWith({ 'a.txt': 'Ore rose.' }), folderWith()];
+    const first = open(folder, indexFolder);
+    await first.refresh();
+    await first.close();
+    const other = new Database(join(indexFolder, readdirSync(indexFolder)[0]));
+    other.exec('pragma journal_mode = delete; begin immediate');
+    const finding = found(open(folder, indexFolder), 'ore');
+    await setImmediate();
+    other.close();
+    expect(await finding).toEqual(['a.txt: Ore rose.']);
   });
 
   test('can be built by several processes at once', async () => {

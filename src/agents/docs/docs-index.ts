@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import { listSourceFiles, readSourceFile } from '../../sources/index.js';
@@ -13,6 +13,7 @@ import {
   type Hit,
   type IndexFile,
   isDamaged,
+  isLocked,
   openIndexFile,
 } from './index-file.js';
 import { type Part, partsOf } from './passages.js';
@@ -22,6 +23,7 @@ import { termsOf } from './terms.js';
 export const FORMAT = 1;
 /** A read can fail for a passing reason, such as a busy machine, so a failure is remembered only this long. */
 const RETRY_AFTER_MS = 10 * 60_000;
+const LOCK_WAIT_MS = 60_000;
 const BATCH_FILES = 100;
 const BATCH_CHARACTERS = 2_000_000;
 const MAX_QUERY_TERMS = 64;
@@ -57,6 +59,16 @@ function stampOf(path: string): string {
     return `${size} ${mtimeMs} ${ctimeMs} ${ino}${unsettled ? ` ${Math.random()}` : ''}`;
   } catch {
     return 'missing';
+  }
+}
+
+async function openWhenFree(path: string): Promise<IndexFile> {
+  for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(20)) {
+    try {
+      return openIndexFile(path);
+    } catch (error) {
+      if (!isLocked(error) || Date.now() > deadline) throw error;
+    }
   }
 }
 
@@ -113,8 +125,8 @@ export class DocsIndex {
   }
 
   #use<T>(work: (file: IndexFile) => Promise<T>): Promise<T> {
-    const attempt = () => {
-      this.#file ??= openIndexFile(this.#path);
+    const attempt = async () => {
+      this.#file ??= await openWhenFree(this.#path);
       return work(this.#file);
     };
     return this.#inTurn(async () => {

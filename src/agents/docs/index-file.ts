@@ -133,6 +133,11 @@ export function openIndexFile(path: string) {
 
 export type IndexFile = ReturnType<typeof openIndexFile>;
 
+/** SQLite waits for most locks by itself, but not when two processes turn a new file to WAL mode at once. */
+export function isLocked(error: unknown): boolean {
+  return error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY');
+}
+
 export function isDamaged(error: unknown): boolean {
   return error instanceof Database.SqliteError && /^SQLITE_(?:CORRUPT|NOTADB)/.test(error.code);
 }

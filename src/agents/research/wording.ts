@@ -1,5 +1,6 @@
 import type { Span } from '../../contract/capture.js';
 import { plainText } from '../../text/markup.js';
+import { pointsBack } from '../../text/points-back.js';
 import type { Piece, Statement } from './statements.js';
 
 /** A statement as a claim that can be read on its own, with the stretches of its capture that it rests on. */
@@ -8,18 +9,6 @@ export interface Wording {
   spans: Span[];
 }
 
-/** An opening that points back at the sentence before. */
-const POINTS_BACK = new RegExp(
-  [
-    String.raw`^["“(]?(?:He|She|They|His|Her|Their|Its|These|Those|Such|Both|Instead|Otherwise|As such|If (?:not|so),|The (?:latter|former|same|others?))\b`,
-    String.raw`^(?:This|That)\b(?! (?:document|page|guide|report|policy|section|package|module|library|project)\b)`,
-    String.raw`^It\b(?! (?:is|was) (?:\w+ly )?(?:important|possible|necessary|recommended|estimated|believed|likely)\b)`,
-    // A pronoun after an opening phrase that names nobody, as in "In 1943, he returned".
-    String.raw`^\p{Lu}[^\p{Lu}]{0,50}?(?:,|\d) (?:he|she|they|it|his|her|their|its|this|these)\b`,
-    String.raw`^(?:Er|Sie|Diese[rs]?|Dies|Ils?|Elles?|Celui-ci|Celle-ci|Él|Ella|Ell[oa]s|Он[аио]?)\s`,
-  ].join('|'),
-  'u',
-);
 const MOST_ANTECEDENTS = 2;
 const LONGEST_CLAIM = 700;
 const FINISHED = /[.!?…。！？؟।:：]["'”’»)\]」』]{0,3}$/;
@@ -48,17 +37,17 @@ export function leadOf({ capture, lead, start }: Statement): string {
   return lead && lead.end <= start ? words(capture.text, lead) : '';
 }
 
-function pointsBack(statement: Statement): boolean {
+function leansBack(statement: Statement): boolean {
   const opening = wordsOf(statement);
   // "These goods are banned:" points forward, to its own list.
-  return POINTS_BACK.test(opening) && !(statement.pieces.length > 1 && /^Th(?:is|ese) /.test(opening));
+  return pointsBack(opening) && !(statement.pieces.length > 1 && /^Th(?:is|ese) /.test(opening));
 }
 
 /** A statement with the sentences before it that its pronouns need, in text order. */
 export function withAntecedents(statement: Statement): Statement[] {
   const run = [statement];
   for (let first = statement; first.previous && run.length <= MOST_ANTECEDENTS; first = first.previous) {
-    if (!pointsBack(first) || statement.end - first.previous.start > LONGEST_CLAIM) break;
+    if (!leansBack(first) || statement.end - first.previous.start > LONGEST_CLAIM) break;
     run.unshift(first.previous);
   }
   return run;
@@ -71,7 +60,7 @@ function needsHeading(first: Statement, claim: string, heading: string): boolean
   if (!heading || kind === 'row' || claim.toLowerCase().includes(heading.toLowerCase())) return false;
   const isFragment =
     kind === 'code' || (pieces.length === 1 ? !FINISHED.test(claim) && claim.length < 80 : kind === 'item');
-  return isFragment || (!previous && (pointsBack(first) || /^(?:Yes|No)[,.]|^Default/.test(claim)));
+  return isFragment || (!previous && (leansBack(first) || /^(?:Yes|No)[,.]|^Default/.test(claim)));
 }
 
 /** Words a run of neighbouring statements as one claim. */
