@@ -31,11 +31,13 @@ function sourceOf(call: {
   metadata: Metadata;
   cancelled: boolean;
   once(event: 'cancelled', listener: () => void): unknown;
-}): Pick<Incoming, 'agent' | 'headers' | 'onGone'> {
+  getAuthContext: GrpcCall['getAuthContext'];
+}): Pick<Incoming, 'agent' | 'headers' | 'onGone' | 'certificate'> {
   const headers = Object.entries(call.metadata.toJSON()).map(([name, values]) => [name, values.join(', ')]);
   return {
     agent: undefined,
     headers: Object.fromEntries(headers),
+    certificate: () => call.getAuthContext().sslPeerCertificate,
     onGone: (listener) => (call.cancelled ? listener() : call.once('cancelled', listener)),
   };
 }

@@ -11,6 +11,7 @@ import {
 export type StatusName =
   | 'INVALID_ARGUMENT'
   | 'NOT_FOUND'
+  | 'UNAUTHENTICATED'
   | 'PERMISSION_DENIED'
   | 'RESOURCE_EXHAUSTED'
   | 'FAILED_PRECONDITION'
@@ -31,6 +32,7 @@ const CODES = {
   INVALID_PARAMS: { jsonRpc: A2A_ERROR_CODE.INVALID_PARAMS, http: 400, status: 'INVALID_ARGUMENT' },
   METHOD_NOT_FOUND: { jsonRpc: A2A_ERROR_CODE.METHOD_NOT_FOUND, http: 404, status: 'NOT_FOUND' },
   REQUEST_TOO_LARGE: { jsonRpc: A2A_ERROR_CODE.INVALID_REQUEST, http: 413, status: 'RESOURCE_EXHAUSTED' },
+  UNAUTHENTICATED: { jsonRpc: A2A_ERROR_CODE.INVALID_REQUEST, http: 401, status: 'UNAUTHENTICATED' },
   FORBIDDEN: { jsonRpc: A2A_ERROR_CODE.INVALID_REQUEST, http: 403, status: 'PERMISSION_DENIED' },
   OVERLOADED: { jsonRpc: A2A_ERROR_CODE.INTERNAL_ERROR, http: 429, status: 'RESOURCE_EXHAUSTED' },
   UNAVAILABLE: { jsonRpc: A2A_ERROR_CODE.INTERNAL_ERROR, http: 503, status: 'UNAVAILABLE' },
@@ -38,6 +40,9 @@ const CODES = {
 } satisfies Record<string, Codes>;
 
 export class Refusal extends A2AError {
+  /** Headers for the response, such as a challenge. */
+  headers?: Record<string, string>;
+
   constructor(
     override readonly reason: keyof typeof CODES,
     message: string,
@@ -84,6 +89,6 @@ export function failureOf(thrown: unknown): Failure {
     ...CODES[error.reason],
     message,
     details,
-    headers: retry ? { 'retry-after': `${RETRY_AFTER_SECONDS}` } : {},
+    headers: { ...(retry && { 'retry-after': `${RETRY_AFTER_SECONDS}` }), ...error.headers },
   };
 }
