@@ -1,0 +1,58 @@
+import { type Artifact, Part, Task, TaskState } from '@a2a-js/sdk';
+import { AgentEvent, type AgentExecutor } from '@a2a-js/sdk/server';
+
+const sentence =
+  'Ore output at the northern mill rose 14% in the third quarter, after the second crusher came on line. ';
+
+function envelope(n: number): object {
+  const source = {
+    url: `https://mill.example/reports/2026/q3?section=${n}`,
+    publisher: 'Northern Mill',
+    title: 'Production report for the third quarter',
+    publication_date: '2026-10-02',
+    retrieved_at: '2026-11-01T08:00:00Z',
+    supporting_excerpt: sentence.repeat(4),
+    source_type: 'primary',
+  };
+  return { citation_contract_version: '1.0', claim: sentence.trim(), sources: [source], confidence: 0.9 };
+}
+
+/** A SendMessageRequest of 4.5 kB, with five envelopes. */
+export function handOff(messageId: string): object {
+  const envelopes = [1, 2, 3, 4, 5].map((n) => ({ data: envelope(n), mediaType: 'application/json' }));
+  return { message: { messageId, role: 'ROLE_USER', parts: [{ text: 'Write a summary.' }, ...envelopes] } };
+}
+
+export const card = { name: 'Bench', description: 'Answers at once.', version: '1', capabilities: { streaming: true } };
+
+/** Answers with a text and the envelopes that it was sent, or, if the message is a number, with that many chunks. */
+export const executor: AgentExecutor = {
+  async execute({ taskId, contextId, userMessage }, bus) {
+    const ids = { taskId, contextId, metadata: undefined };
+    const status = (state: TaskState) => ({ state, message: undefined, timestamp: new Date().toISOString() });
+    const publish = (parts: Part[], append: boolean) => {
+      const artifact: Artifact = {
+        artifactId: 'answer',
+        name: '',
+        description: '',
+        parts,
+        metadata: undefined,
+        extensions: [],
+      };
+      bus.publish(AgentEvent.artifactUpdate({ ...ids, artifact, append, lastChunk: false }));
+    };
+    const task = { ...Task.fromJSON({ id: taskId, contextId }), history: [userMessage] };
+    bus.publish(AgentEvent.task({ ...task, status: status(TaskState.TASK_STATE_SUBMITTED) }));
+    bus.publish(AgentEvent.statusUpdate({ ...ids, status: status(TaskState.TASK_STATE_WORKING) }));
+    const chunks = Number(userMessage.parts[0]?.content?.value);
+    if (!chunks) publish([Part.fromJSON({ text: sentence }), ...userMessage.parts.slice(1)], false);
+    for (let n = 0; n < chunks; n++) {
+      publish([Part.fromJSON({ text: `word ${n} ` })], n > 0);
+      // As a model's tokens do, they come in small bursts.
+      if (n % 20 === 0) await new Promise(setImmediate);
+    }
+    bus.publish(AgentEvent.statusUpdate({ ...ids, status: status(TaskState.TASK_STATE_COMPLETED) }));
+    bus.finished();
+  },
+  async cancelTask() {},
+};

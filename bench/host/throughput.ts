@@ -1,0 +1,41 @@
+import { handOff } from './agent.js';
+import { BINDINGS, type Binding, load } from './load.js';
+import { median, type RunningServer, SIDES, startServer } from './servers.js';
+
+const ROUNDS = 3;
+const WARM_UP_TASKS = 3000;
+
+async function round(server: RunningServer, binding: Binding, seconds: number) {
+  const before = await server.usage();
+  const start = performance.now();
+  const tasks = await load(server, binding, handOff, () => performance.now() - start < seconds * 1000);
+  const perSecond = tasks / ((performance.now() - start) / 1000);
+  return { perSecond, cpuMs: ((await server.usage()).cpuMs - before.cpuMs) / tasks };
+}
+
+/** Tasks a second on each binding: the median of three rounds in which the servers take turns. */
+export async function measureThroughput(seconds = 2, only?: string): Promise<void> {
+  console.log(`Requests of ${JSON.stringify(handOff(crypto.randomUUID())).length} bytes, 32 connections`);
+  const rows = [];
+  for (const binding of BINDINGS.filter((name) => name === (only ?? name))) {
+    const servers = await Promise.all(SIDES.map(startServer));
+    // By count and not by time, so that each has its code compiled however busy the machine is.
+    for (const server of servers) await load(server, binding, handOff, (sent) => sent < WARM_UP_TASKS);
+    const results = servers.map((): Awaited<ReturnType<typeof round>>[] => []);
+    for (let n = 0; n < ROUNDS; n++) {
+      for (const [index, server] of servers.entries()) results[index]?.push(await round(server, binding, seconds));
+    }
+    await Promise.all(servers.map((server) => server.stop()));
+    const rates = results.map((rounds) => median(rounds.map(({ perSecond }) => perSecond)));
+    for (const [index, rate] of rates.entries()) {
+      rows.push({
+        binding,
+        server: SIDES[index],
+        'tasks a second': Math.round(rate),
+        'citewire is, times': Number(((rates[0] ?? 0) / rate).toFixed(1)),
+        'CPU ms a task': Number(median(results[index]?.map(({ cpuMs }) => cpuMs) ?? []).toFixed(2)),
+      });
+    }
+  }
+  console.table(rows);
+}
