@@ -14,7 +14,7 @@ const DATE = new RegExp(
   [
     String.raw`(?<y1>${YEAR}) ?(?:[-/.年년]) ?(?<m1>\d\d?) ?[-/.月월] ?(?<d1>\d\d?)(?!\d)`,
     String.raw`(?<a>\d\d?)(?<mark>[-/.]) ?(?<b>\d\d?)\k<mark> ?(?<y2>${YEAR}|(?<=\d\d[./]\d\d[./])\d\d(?![./]\d))(?!\d)`,
-    String.raw`(?<d3>\d\d?)${ORDINAL}[-./, ]{0,2}(?:de |of |d’|d')?(?<m3>${MONTH})[-.,،/ ]{1,3}(?:del? )?(?<y3>${YEAR})(?!\d)`,
+    String.raw`(?<d3>\d\d?)${ORDINAL}[-./, ]{0,3}(?:de |of |d’|d')?(?<m3>${MONTH})[-.,،/ ]{1,3}(?:del? )?(?<y3>${YEAR})(?!\d)`,
     String.raw`(?<!\p{L})(?<m4>${MONTH})[-./ ]{1,2}(?<d4>\d\d?)${ORDINAL}(?: \d\d:\d\d:\d\d(?: [A-Z]{3,4})?)?[-,،/ ]{1,3}(?<y4>${YEAR})(?!\d)`,
     String.raw`(?<y5>${YEAR})(?:\.| m\.)?[- ](?<m5>${WORD})\.?[- ](?<d5>\d\d?)(?![\d:])`,
     String.raw`(?<d6>\d\d?),? tháng (?<m6>\d\d?),? (?:năm )?(?<y6>${YEAR})`,

@@ -35,8 +35,8 @@ export async function readDocx(bytes: Uint8Array): Promise<Reading> {
         convertImage: mammoth.images.imgElement(async () => ({ src: '' })),
       },
     );
-    // Each cell's text comes wrapped in paragraphs, which would break its row apart.
-    const { text, regions } = parsePage(html.replace(/(<t[dh]\b[^>]*>)<p>/g, '$1').replace(/<\/p>(<\/t[dh]>)/g, '$1'));
+
+    const { text, regions } = parsePage(html);
     const properties = parseDocument((await zip.file('docProps/core.xml')?.async('string')) ?? '', { xmlMode: true });
     const stated = oneLine(DomUtils.textContent(DomUtils.getElementsByTagName('dc:title', properties)));
     const heading = regions.find((region) => region.kind === 'heading');

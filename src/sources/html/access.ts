@@ -14,6 +14,10 @@ const ABOUT_CONSENT = /cookie|consent|privacy|personali[sz]|partner|datenschutz|
 const TEASER =
   /(?:subscribe|sign in|log in|register|sign up|become a (?:member|subscriber))[^.\n]{0,40} to (?:continue|keep|read|unlock)|to (?:continue|keep) reading[^.\n]{0,50}(?:subscri|sign|log|regist)|(?:for|to) (?:paid |paying )?(?:subscribers|members) only|is (?:only )?(?:for|available to) (?:paid |paying )?subscribers|subscribers? only|already a subscriber|free articles? (?:left|remaining)|reached your .{0,20}limit|weiterlesen mit|nur für abonnenten|réservée? aux abonnés|exclusivo para (?:suscriptores|assinantes)|suscríbete para|riservato agli abbonati|有料会員|会員限定/i;
 
+/** A wall speaks to the reader, or of the site itself. */
+const ADDRESSES_READER =
+  /\b(?:you|your|we|our|please|sie|wir|vous|nous|this (?:site|page|app|process|may))\b|©|copyright|rights reserved/i;
+
 /** A wall says its piece in less than this. */
 const LONGEST_WALL = 1500;
 /** With more main text than this, a locked article came whole, and its lock is only drawn over it. */
@@ -44,7 +48,7 @@ export function isWhole(page: Page, things: Thing[]): boolean {
       lines.some(
         (line) =>
           !notice.test(line) &&
-          (line.length > 120 || (line.length > 12 && /\d.*[.。]$/.test(line) && !/©|copyright/i.test(line))),
+          (line.length > 120 || (line.length > 12 && /[.。]$/.test(line) && !ADDRESSES_READER.test(line))),
       );
     const says = (notice: RegExp) => notice.test(`${signals.title}\n${main || page.text.slice(0, LONGEST_WALL)}`);
     const walls: [boolean, RegExp, string][] = [

@@ -17,7 +17,9 @@ function parseLoosely(json: string): unknown {
         .replace(/;$/, ''),
     );
   } catch {
-    return undefined;
+    // An unescaped quote elsewhere in the block need not cost its date.
+    const dates = new Set(json.match(/(?<="datePublished" ?: ?")[^"]+/g));
+    return dates.size === 1 ? { datePublished: [...dates][0] } : undefined;
   }
 }
 

@@ -39,6 +39,8 @@ class PageParser {
   #depth = 0;
   #unseen: { depth: number; text?: string } | undefined;
   #isMark = false;
+  /** The latest cell, while it is open. */
+  #cell: Span | undefined;
 
   onopentag(name: string, attributes: Attributes): void {
     if (++this.#depth > MAX_DEPTH) throw unavailable(`Its elements are nested over ${MAX_DEPTH} deep.`);
@@ -52,8 +54,10 @@ class PageParser {
       if (keep) this.#onClose(() => keep(unseen.text ?? ''));
       return;
     }
-    if (BLOCKS.has(name)) out.gap(Gap.block);
-    const reason = outsideReason(name, attributes, label, this.#within.article > 0);
+    if (BLOCKS.has(name)) this.#blockEdge(name);
+    const reason = this.#signals.hides(attributes)
+      ? 'hidden'
+      : outsideReason(name, attributes, label, this.#within.article > 0);
     if (reason && !this.#within[reason]) {
       this.#enter(reason);
       this.#span((span) => this.#regions.push({ kind: 'outside_main', reason, ...span }));
@@ -79,7 +83,9 @@ class PageParser {
     } else if (within.sup) {
       // A raised link within the page, or a raised note in brackets, marks a footnote.
       this.#isMark ||= within.a > 0 || text.startsWith('[');
-      this.#out.write(/[[\]]/.test(text) || (this.#isMark && this.#out.touching === '[') ? text : superscript(text));
+      const inBrackets = /[[\]]/.test(text) || this.#out.touching === '[';
+      const isPower = /\d/.test(this.#out.touching) && /^[a-df-nq-z]$/i.test(text);
+      this.#out.write(inBrackets ? text : isPower ? `^${text}` : superscript(text));
     } else if (within.sub && /\d/.test(this.#out.touching)) this.#out.write(subscript(text));
     else if (within.pre) this.#out.writeAsIs(text.replace(/\r\n?/g, '\n'));
     else this.#out.write(text);
@@ -88,7 +94,7 @@ class PageParser {
   onclosetag(name: string): void {
     while (this.#closers.at(-1)?.depth === this.#depth) this.#closers.pop()?.run();
     if (this.#unseen?.depth === this.#depth) this.#unseen = undefined;
-    else if (!this.#unseen && BLOCKS.has(name)) this.#out.gap(Gap.block);
+    else if (!this.#unseen && BLOCKS.has(name)) this.#blockEdge(name);
     else if (name === 'button') this.#out.gap(Gap.space);
     this.#depth--;
   }
@@ -128,7 +134,7 @@ class PageParser {
       this.#onClose(() => this.#openTables.pop());
     } else if (name === 'td' || name === 'th') {
       const row = table?.rows.at(-1);
-      this.#out.gap(Gap.cell);
+      this.#out.cellEdge(row !== undefined && row.start >= 0 && !table?.layout);
       const cell = Object.assign(
         this.#span(({ start, end }) => {
           if (!table || !row) return;
@@ -143,9 +149,18 @@ class PageParser {
         },
       );
       row?.cells.push(cell);
+      this.#cell = cell;
+      this.#onClose(() => {
+        this.#cell = undefined;
+      });
     } else if (table && name === 'tr') table.rows.push({ start: -1, end: -1, cells: [] });
     else if (table && name === 'caption') table.caption = this.#span(() => {});
     else if (table && (name === 'thead' || name === 'tbody' || name === 'tfoot')) table.inHead = name === 'thead';
+  }
+
+  /** Editors wrap a cell's text in a paragraph, which must not break its row apart. */
+  #blockEdge(name: string): void {
+    if (!this.#cell || this.#cell.start >= 0 || name === 'table' || name === 'tr') this.#out.gap(Gap.block);
   }
 
   #onClose(run: () => void): void {

@@ -1,4 +1,5 @@
 import type { Span } from '../../contract/capture.js';
+import { regionsAt } from '../../text/regions.js';
 import { findDates, isoDate, parseDate } from '../dates.js';
 import type { Thing } from './metadata.js';
 import type { Page } from './parse.js';
@@ -13,7 +14,12 @@ const PUBLISHED =
 /** Words that introduce some other date. */
 const OTHER =
   /updat|modif|revis|review|edited|accessed|retrieved|period|deadline|effective|expires|until|as of|\bborn|joined|\bsince|today|aktualis|geändert|änderung|bearbeitet|\bstand\b|abgerufen|registriert|\bseit\b|heute|mise? à jour|actualiz|atualiz|aggiorna|aktualiz|bijgewerkt|обновл|güncel|更新|수정|تحديث/i;
-const OTHER_LABEL = /updated|modif|comment|related|event|current|today|teaser|widget/i;
+/** Blog themes put the class `updated` on the one date that they show, beside a class such as `date`. */
+const OTHER_LABEL =
+  /^(?!.+\bdate\b).*updated|last.?updated|updated[-_]|[-_]updated|modif|comment|related|event|current|today|teaser|widget/i;
+
+const CLAUSE = / \p{Ll}{4,} (?:\p{Ll}{1,4} )+$/u;
+const BYLINE = /\b(?:by|von|par|por|door|przez)\b|\d:\d\d/i;
 
 /** How far from the title, or the end of its article, a byline stands. */
 const BEFORE_TITLE = 250;
@@ -26,11 +32,20 @@ function dateInUrl(url: string): string | undefined {
   return match ? isoDate(Number(match[1]), Number(match[2] ?? match[4]), Number(match[3] ?? match[5])) : undefined;
 }
 
+/** The other day that a timestamp in UTC may fall on where it was published, which the page may print. */
+function localNeighbour(timestamp: string, date: string): string | undefined {
+  const hour = /T(\d\d):(?!00:00)[\d:.]+(?:Z|\+00:?00)$/.exec(timestamp)?.[1];
+  if (!hour) return undefined;
+  return new Date(Date.parse(date) + (Number(hour) < 11 ? -1 : 1) * 86_400_000).toISOString().slice(0, 10);
+}
+
 interface Candidate {
   date: string;
   start: number;
   /** The page says that it is the date of publication. */
   labelled: boolean;
+  /** It has a line to itself, as under a signature. */
+  alone: boolean;
 }
 
 function* visibleDates({ text, regions, signals }: Page, language: string, from: number): Generator<Candidate> {
@@ -44,6 +59,9 @@ function* visibleDates({ text, regions, signals }: Page, language: string, from:
       .slice(Math.max(0, at - 40), at)
       .split(/\n+(?=[^\n]*\d)|\d{4}|[|·•]/)
       .at(-1) ?? '';
+  // The dates in a table's rows and in subheadings are what the page is about.
+  const isContent = (at: number) =>
+    (['table_row', 'heading'] as const).some((kind) => regionsAt(regions, kind, { start: at, end: at + 1 }).length > 0);
   const refused: Span[] = [];
   for (const { start, end, label, value } of signals.dated) {
     if (end - start > LONGEST_BYLINE || !isMain(start)) continue;
@@ -54,7 +72,12 @@ function* visibleDates({ text, regions, signals }: Page, language: string, from:
     if (OTHER.test(before) || (!labelled && OTHER_LABEL.test(label)))
       refused.push({ start, end: start + (shown?.end ?? 0) });
     else if (date?.length === 10)
-      yield { date, start, labelled: labelled || (label.startsWith('time') && signals.dated.length === 1) };
+      yield {
+        date,
+        start,
+        alone: false,
+        labelled: labelled || (label.startsWith('time') && signals.dated.length === 1),
+      };
   }
   const offset = Math.max(0, from - BEFORE_TITLE);
   for (const { 0: line, index } of text.slice(offset, from + 30_000).matchAll(/[^\n]+/g)) {
@@ -67,8 +90,13 @@ function* visibleDates({ text, regions, signals }: Page, language: string, from:
       const labelled = PUBLISHED.test(before) && at < 60;
       // A date in a sentence, or one end of a range, is about something else.
       const isProse =
-        /\p{L}{2}[.!?。]$/u.test(line) || line.length - (end - at) > 80 || /\d\.? ?(?:[-–]|to|bis) ?$/.test(before);
-      if (labelled || (!isProse && !/\p{L}{3}: ?$/u.test(before))) yield { date, start: start + at, labelled };
+        (/[^mM][.!?。]$/.test(line) && line.length - (end - at) > 12) ||
+        (at > 0 && CLAUSE.test(line.slice(0, at)) && !BYLINE.test(line)) ||
+        isContent(start) ||
+        line.length - (end - at) > (/\d:\d\d/.test(line) ? 130 : 80) ||
+        /\d\.? ?(?:[-–]|to|bis) ?$/.test(before);
+      if (labelled || (!isProse && !/\p{L}{3}: ?$/u.test(before)))
+        yield { date, start: start + at, labelled, alone: line.length === end - at };
     }
   }
 }
@@ -86,15 +114,26 @@ export function publicationDate(page: Page, things: Thing[], urls: string[], hea
     values
       .map((value) => parseDate(value, language))
       .filter((date) => date && !/^(?:1970-01-01|1969-12-31)/.test(date));
-  const stated = read([...things.map((thing) => thing.datePublished), ...inMeta(PUBLISHED_META)]);
-  const whole = stated.find((date) => date?.length === 10);
-  if (whole) return whole;
+  const values = [...things.map((thing) => thing.datePublished), ...inMeta(PUBLISHED_META)];
+  const stated = read(values);
+  const first = values.find((value) => read([value])[0]?.length === 10);
+  const [whole] = read([first]);
+  const otherDay = whole && localNeighbour(String(first), whole);
+  if (whole && !otherDay) return whole;
 
   const from = heading?.start ?? 0;
   const distance = ({ start }: Candidate) =>
     start < from ? (from - start) * 3 : Math.max(0, start - (heading?.end ?? 0));
   const visible = [...visibleDates(page, language, from)].sort((a, b) => distance(a) - distance(b));
   const near = visible.filter((candidate) => distance(candidate) < AFTER_TITLE);
+  if (whole) {
+    const printed = [
+      ...urls.map(dateInUrl),
+      ...near.slice(0, 2).map(({ date }) => date),
+      ...stated.filter((date) => date !== whole),
+    ];
+    return printed.find((date) => date === whole || date === otherDay) ?? whole;
+  }
   const labelled = visible.filter((candidate) => candidate.labelled);
   const sole = (candidates: Candidate[]) =>
     new Set(candidates.map(({ date }) => date)).size === 1 ? candidates[0]?.date : undefined;
@@ -105,6 +144,9 @@ export function publicationDate(page: Page, things: Thing[], urls: string[], hea
     ...read([...inMeta(LOOSE_META), things[0]?.dateCreated]),
     sole(labelled),
     sole(near),
+    visible.length === 1 && visible[0]?.alone && page.text.length - visible[0].start < BEFORE_TITLE
+      ? visible[0].date
+      : undefined,
   ];
   return found.find((date) => date?.startsWith(stated[0] ?? '')) ?? stated[0] ?? null;
 }

@@ -14,7 +14,10 @@ const SAVED_FROM = /<!-- saved from url=\(\d+\)(\S+) -->|Page saved with SingleF
 function decodeHtml(bytes: Uint8Array, contentType = ''): string {
   // A page that was saved again as UTF-8 keeps its old declaration, and other encodings are never valid UTF-8 by chance.
   const transportLayerEncodingLabel = isUtf8(bytes) ? 'utf-8' : /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
-  return legacyHookDecode(bytes, sniffEncoding(bytes, { transportLayerEncodingLabel }).toLowerCase());
+  // The sniffer stops at 1,024 bytes, where a browser also heeds a later declaration.
+  const head = transportLayerEncodingLabel ? '' : Buffer.from(bytes.subarray(0, 65_536)).toString('latin1');
+  const declaration = bytes.subarray(Math.max(0, head.search(/<meta[^<>]{0,200}charset/i)));
+  return legacyHookDecode(bytes, sniffEncoding(declaration, { transportLayerEncodingLabel }).toLowerCase());
 }
 
 export function readHtml(bytes: Uint8Array, origin: DocumentOrigin): Reading {

@@ -13,6 +13,9 @@ const DATED = /date|datum|time|publish|posted|byline|meta|fecha|created|erstellt
 const PAYWALL = /paywall|regwall|subscriber-only|piano-offer|paid-?content/i;
 /** A page has a few dozen of each kind. Past this, they are a listing's. */
 const MOST = 2000;
+/** A longer sheet is a framework's, whose scripts show and hide things at will. */
+const LONGEST_STYLES = 5000;
+const HIDING_RULE = /(?:^|\})\s*([.#][\w-]+)\s*\{[^{}]*?(?:display\s*:\s*none|visibility\s*:\s*hidden)/g;
 
 /** What a page says of itself, outside its text. */
 export class Signals {
@@ -26,6 +29,25 @@ export class Signals {
   hasScript = false;
   hasPassword = false;
   hasPaywall = false;
+
+  readonly #hiddenSelectors = new Set<string>();
+
+  /** Whether the page's own styles hide an element by its one class or its id. */
+  hides({ class: classes, id }: Attributes): boolean {
+    if (this.#hiddenSelectors.size === 0) return false;
+    return (
+      (id !== undefined && this.#hiddenSelectors.has(`#${id}`)) ||
+      (classes !== undefined && this.#hiddenSelectors.has(`.${classes}`))
+    );
+  }
+
+  /** A rule counts only if it is the one rule that names its selector, so that no other can show the element again. */
+  #readStyles(css: string): void {
+    if (css.length > LONGEST_STYLES) return;
+    for (const [, selector = ''] of css.matchAll(HIDING_RULE)) {
+      if (css.indexOf(selector) === css.lastIndexOf(selector)) this.#hiddenSelectors.add(selector);
+    }
+  }
 
   /** Looks at an element as it opens. Gives a function if it wants the element's raw content. */
   note(
@@ -42,6 +64,8 @@ export class Signals {
     } else if (name === 'script') {
       if (attributes.type?.includes('ld+json')) return (json) => this.linkedData.push(json);
       this.hasScript = true;
+    } else if (name === 'style') {
+      if (!attributes.media) return (css) => this.#readStyles(css);
     } else if (name === 'title') {
       return (title) => {
         this.title ??= title;

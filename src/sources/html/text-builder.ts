@@ -20,6 +20,12 @@ export class TextBuilder {
     if (strength > this.#gap) this.#gap = strength;
   }
 
+  /** Starts a table cell. After another cell of its row, it stays on that line. */
+  cellEdge(followsCell: boolean): void {
+    if (followsCell) this.#gap = Gap.cell;
+    else this.gap(Gap.block);
+  }
+
   /** A second line break in a row ends the block. */
   lineBreak(): void {
     this.gap(this.#gap === Gap.line ? Gap.block : Gap.line);

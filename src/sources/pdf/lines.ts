@@ -1,5 +1,5 @@
 import { superscript } from '../scripts.js';
-import type { Pdfium } from './pdfium.js';
+import { fontName, type Pdfium, SCRATCH_BYTES } from './pdfium.js';
 
 /** A stretch of a line with no wide gap in it. */
 export interface Run {
@@ -42,14 +42,31 @@ const ACCENTS: Record<string, string> = {
   '˚': '\u030A',
 };
 
+/** Journals set signs in this symbol font and leave its codes unmapped, so that −1.6 would read as 21.6. */
+const MATH_PI_FONT = /MathematicalPi-One|GreekwithMathPi|AdvP7DA6/;
+const MATH_PI: Record<string, string> = {
+  1: '+',
+  2: '−',
+  3: '×',
+  4: '÷',
+  5: '=',
+  6: '±',
+  9: '′',
+  ',': '<',
+  '.': '>',
+  '#': '≤',
+  $: '≥',
+};
+
 /** The lines of a page, in the order in which it draws them. Typesetters draw a column whole before the next. */
 export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] {
   const textPage = pdfium._FPDFText_LoadPage(page);
-  const scratch = pdfium.wasmExports.malloc(32);
+  const scratch = pdfium.wasmExports.malloc(SCRATCH_BYTES);
   const height = pdfium._FPDF_GetPageHeightF(page);
   const float = (index: number) => pdfium.HEAPF32[scratch / 4 + index] as number;
   const lines: Line[] = [];
   let line: Line | undefined;
+  let font: string | undefined;
   let run: Run = { text: '', left: 0, right: 0 };
   let [object, size, y, votes, lastLeft] = [0, 0, 0, 0, 0];
   let [upright, spaced, wasRaised] = [true, false, false];
@@ -63,6 +80,7 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
     const isNewObject = current !== object;
     if (isNewObject) {
       object = current;
+      font = undefined;
       pdfium._FPDFText_GetMatrix(textPage, index, scratch);
       size = Math.abs(pdfium._FPDFText_GetFontSize(textPage, index)) * Math.hypot(float(2), float(3)) || 1;
       upright = Math.abs(float(1)) <= Math.abs(float(0)) / 10;
@@ -72,6 +90,10 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
     pdfium._FPDFText_GetLooseCharBox(textPage, index, scratch);
     const [left, right] = upright ? [float(0), float(2)] : [float(3), float(1)];
     let char = isHyphen ? '-' : code > 0x10ffff ? '\uFFFD' : String.fromCodePoint(code);
+    if (MATH_PI[char]) {
+      font ??= fontName(pdfium, textPage, index, scratch);
+      if (MATH_PI_FONT.test(font)) char = MATH_PI[char] as string;
+    }
     const em = Math.max(size, line?.size ?? 0);
 
     if (
@@ -94,7 +116,8 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
       run.text = run.text.slice(0, -1);
     }
 
-    const raised = size < line.size * 0.9 && y - line.y > RAISED * em;
+    // Text beside a drop cap is smaller and higher too, but far smaller.
+    const raised = size < line.size * 0.9 && size > line.size * 0.5 && y - line.y > RAISED * em;
     // A line may open with a raised mark, which shows as one only when the text after it comes.
     if (run.text.length <= 3 && line.runs.length === 1 && line.size < size * 0.9 && line.y - y > RAISED * em) {
       run.text = superscript(run.text);
@@ -104,7 +127,10 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
     if (!raised) votes += Math.abs(size - line.size) < 0.1 ? 1 : -1;
     if (votes < 0) Object.assign(line, { size, y });
     votes = Math.abs(votes);
-    run.text += raised ? superscript(char) : char;
+    // Some typesetters make a double quotation mark of two single ones.
+    if ((char === '‘' || char === '’') && run.text.endsWith(char))
+      run.text = run.text.slice(0, -1) + (char === '‘' ? '“' : '”');
+    else run.text += raised ? superscript(char) : char;
     run.right = Math.max(run.right, right);
     [lastLeft, spaced, wasRaised] = [left, false, raised];
   }

@@ -63,7 +63,7 @@ export function pdfMetadata(bytes: Uint8Array, lines: Line[], infoTitle: string)
     publication_date:
       printedDate(front) ??
       parseDate(xmpField(xmp, 'prism:publicationDate')) ??
-      printedDate(lines.filter((line) => /^Received\b|^Published:/.test(line.runs[0]?.text ?? ''))),
+      printedDate(lines.filter((line) => /^Received\b|^Published:? [^.]*$/.test(line.runs[0]?.text ?? ''))),
     ...(doi?.startsWith('10.') && { canonical: [`https://doi.org/${doi}`] }),
   };
 }

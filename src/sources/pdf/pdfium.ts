@@ -19,6 +19,7 @@ type TextName =
   | 'GetUnicode'
   | 'GetTextObject'
   | 'GetFontSize'
+  | 'GetFontInfo'
   | 'GetMatrix'
   | 'GetCharOrigin'
   | 'GetLooseCharBox';
@@ -35,6 +36,13 @@ export async function loadPdfium(): Promise<Pdfium> {
   const pdfium = await (PDFiumModule as unknown as (options: object) => Promise<Pdfium>)({});
   pdfium._FPDF_InitLibrary();
   return pdfium;
+}
+
+export const SCRATCH_BYTES = 256;
+
+export function fontName(pdfium: Pdfium, textPage: number, index: number, scratch: number): string {
+  const length = pdfium._FPDFText_GetFontInfo(textPage, index, scratch, SCRATCH_BYTES, 0);
+  return length > SCRATCH_BYTES ? '' : String.fromCharCode(...pdfium.HEAPU8.subarray(scratch, scratch + length));
 }
 
 /** A field of the document's information dictionary. */
