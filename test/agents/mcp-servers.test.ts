@@ -53,6 +53,20 @@ test('a web search, whose snippets are cited by their URLs; no tool that acts is
   expect(called).toEqual(['harbour_web_search']);
 });
 
+test('a follow-up sends another server nothing that the documents said', async () => {
+  const queries = [];
+  const mcp = await clientOf((server) => {
+    server.registerTool('fetch', { inputSchema: z.object({ id: z.string() }) }, () => reply({}));
+    server.registerTool('search', { inputSchema: z.object({ query: z.string() }) }, ({ query }) => {
+      queries.push(query);
+      return reply({ results: [] });
+    });
+  });
+  const { taskId } = await ask(QUESTION, { docs: EXAMPLES, mcp, models });
+  await ask('How much is a ticket?', { docs: EXAMPLES, mcp, models, referenceTaskIds: [taskId] });
+  expect(queries).toEqual([QUESTION, 'How much is a ticket?']);
+});
+
 test('a server with only resources', async () => {
   const mcp = await clientOf((server) =>
     server.registerResource('times', 'notes://times', {}, ({ href }) => ({ contents: [{ uri: href, text: FACT }] })),

@@ -38,6 +38,11 @@ test.each([
     '---\ntitle: A\n---\n<!-- Ore fell.\nTin rose. -->\n[a]: https://a.example\n\nOre rose.',
     ['Ore rose.'],
   ],
+  [
+    'broken words',
+    'Ore is well-\nknown. Tin is shi-\npped. Lead is shipped.',
+    ['Ore is well-known.', 'Tin is shipped.', 'Lead is shipped.'],
+  ],
   ['footnote marks', 'Ore rose.[12] Tin fell[^a].', ['Ore rose.', 'Tin fell.']],
 ])('words the claims of %s, with any line ending', (_, text, claims) => {
   for (const ending of ['\n', '\r\n', '\r']) expect(claimsOf(text.replaceAll('\n', ending))).toEqual(claims);

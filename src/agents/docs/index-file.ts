@@ -1,5 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Part } from './passages.js';
 
@@ -50,8 +50,9 @@ interface PassageRow {
 
 /** Opens the SQLite file of an index. Each write is one transaction, so any number of processes may share it. */
 export function openIndexFile(path: string) {
-  // An index holds the documents' text, so only its owner may enter the folder.
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // An index holds the documents' text, so only its owner may enter the folder, and Git must pass it over.
+  if (mkdirSync(dirname(path), { recursive: true, mode: 0o700 }))
+    writeFileSync(join(dirname(path), '.gitignore'), '*\n');
   const db = new Database(path, { timeout: 60_000 });
   try {
     db.pragma('journal_mode = wal');

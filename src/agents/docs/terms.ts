@@ -23,6 +23,8 @@ const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\u00ad/g
 const PREFIX = 5;
 const LONGEST_WORD = 40;
 
+/** A hyphen at the end of a line, which either breaks one word or joins two. */
+export const BROKEN_WORD = /(?<!\p{L})(\p{L}{1,40})-[ \t]{0,2}(?:\r\n?|\n)[ \t]{0,8}(\p{Ll}{1,40})/gu;
 const CAMEL_CASE = /\b[a-z]{2,20}(?:[A-Z][a-z]{1,20}){1,6}\b/g;
 
 /** Writes `bodyLimit` as the words that people ask about, after the name itself if `keep`. */
@@ -47,7 +49,7 @@ function stem(word: string): string {
  * that put no spaces between words or that join particles to them.
  */
 export function termsOf(text: string): string[] {
-  const folded = splitCamelCase(text, true)
+  const folded = splitCamelCase(/-[ \t]{0,2}[\r\n]/.test(text) ? text.replace(BROKEN_WORD, '$1 $2 $1$2') : text, true)
     .normalize('NFKD')
     .replace(OPTIONAL_MARKS, '')
     .normalize('NFC')

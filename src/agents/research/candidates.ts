@@ -27,34 +27,44 @@ export interface Candidate {
 /** Blocks read to each side of a passage, so that a list or a pronoun at its edge keeps what it needs. */
 const MARGIN = 12;
 
-const within = (span: Span) => (other: Span) => other.end > span.start && other.start < span.end;
+/** The indices, the end exclusive, of the ordered spans that touch a span. */
+function touching(spans: Span[], { start, end }: Span): [number, number] {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((spans[middle] as Span).end <= start) low = middle + 1;
+    else high = middle;
+  }
+  while ((spans[high]?.start ?? end) < end) high++;
+  return [low, high];
+}
+
+function settingsIn(capture: Capture, spans: Span[]): Setting[] {
+  const blocks = blocksOf(capture);
+  const near = new Uint8Array(blocks.length);
+  for (const [from, to] of spans.map((span) => touching(blocks, span)))
+    near.fill(1, Math.max(0, from - MARGIN), to + MARGIN);
+  const all = statementsOf(
+    capture,
+    blocks.filter((_, at) => near[at]),
+  );
+  const taken = new Set<Statement>();
+  return spans.flatMap((span) => {
+    const statements = all.slice(...touching(all, span)).filter((statement) => !taken.has(statement));
+    for (const statement of statements) taken.add(statement);
+    const [first] = statements;
+    if (!first) return [];
+    const around = [capture.title ?? '', ...first.headings, capture.text.slice(span.start, span.end)];
+    return [{ statements, terms: new Set(termsOf([...around, ...statements.map(ownText)].join('\n'))) }];
+  });
+}
 
 function settingsOf(retrieved: Retrieved[]): Setting[] {
   const byCapture = new Map<Capture, (Span | undefined)[]>();
   for (const { capture, span } of retrieved) byCapture.set(capture, [...(byCapture.get(capture) ?? []), span]);
-  return [...byCapture].flatMap(([capture, asked]) => {
-    const blocks = blocksOf(capture);
-    const spans = asked.includes(undefined) ? passagesOf(capture) : (asked as Span[]);
-    const near = new Set<number>();
-    for (const span of spans) {
-      const touches = within(span);
-      const last = blocks.findLastIndex(touches) + MARGIN;
-      for (let at = blocks.findIndex(touches) - MARGIN; at <= last; at++) near.add(at);
-    }
-    const all = statementsOf(
-      capture,
-      blocks.filter((_, at) => near.has(at)),
-    );
-    const taken = new Set<Statement>();
-    return spans.flatMap((span) => {
-      const statements = all.filter(within(span)).filter((statement) => !taken.has(statement));
-      for (const statement of statements) taken.add(statement);
-      const [first] = statements;
-      if (!first) return [];
-      const around = [capture.title ?? '', ...first.headings, capture.text.slice(span.start, span.end)];
-      return [{ statements, terms: new Set(termsOf([...around, ...statements.map(ownText)].join('\n'))) }];
-    });
-  });
+  return [...byCapture].flatMap(([capture, spans]) =>
+    settingsIn(capture, spans.includes(undefined) ? passagesOf(capture) : (spans as Span[])),
+  );
 }
 
 function ownText({ capture, pieces, lead }: Statement): string {

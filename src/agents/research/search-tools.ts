@@ -12,7 +12,7 @@ import { planFor, type SearchPlan } from './tool-plan.js';
 
 export interface Search {
   question: string;
-  earlier: string;
+  earlier?: string;
   signal: AbortSignal;
   timeout?: number;
 }

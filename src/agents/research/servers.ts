@@ -22,7 +22,7 @@ const INFO = { name: 'citewire', version };
 const LAST_WORDS = 500;
 
 /** Connects on first need, and again if the server has gone away. */
-function searcherOf(name: string, open: () => Promise<Client>, timeout?: number): Searcher {
+function searcherOf(name: string, open: () => Promise<Client>, own = false): Searcher {
   let connection: Promise<Client> | undefined;
   const forget = () => {
     connection = undefined;
@@ -37,7 +37,9 @@ function searcherOf(name: string, open: () => Promise<Client>, timeout?: number)
           throw error;
         },
       );
-      return searchWith(await connection, { question, earlier, signal, timeout });
+      // The first search of a large folder indexes it, however long that takes. Earlier claims may come from private
+      // documents, so no other server is sent them.
+      return searchWith(await connection, { question, signal, ...(own && { earlier, timeout: 2 ** 31 - 1 }) });
     },
     close: async () => (await connection?.catch(() => undefined))?.close(),
   };
@@ -52,8 +54,7 @@ function docsSearcher(folder: string, { indexFolder, onProgress }: SearcherOptio
     await Promise.all([createDocsServer(index).connect(theirs), client.connect(ours)]);
     return client;
   };
-  // The first search of a large folder indexes it, however long that takes.
-  const searcher = searcherOf(folder, open, 2 ** 31 - 1);
+  const searcher = searcherOf(folder, open, true);
   return { ...searcher, close: () => searcher.close().finally(() => index.close()) };
 }
 
@@ -79,7 +80,7 @@ async function mcpSearcher(source: McpSource): Promise<Searcher> {
   if (typeof source !== 'string') {
     return {
       name: source.getServerVersion()?.name ?? 'the MCP server',
-      search: (question, earlier, signal) => searchWith(source, { question, earlier, signal }),
+      search: (question, _earlier, signal) => searchWith(source, { question, signal }),
       close: async () => {},
     };
   }

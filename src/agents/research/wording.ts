@@ -1,6 +1,7 @@
-import type { Span } from '../../contract/capture.js';
+import type { Capture, Span } from '../../contract/capture.js';
 import { plainText } from '../../text/markup.js';
 import { pointsBack } from '../../text/points-back.js';
+import { BROKEN_WORD } from '../docs/terms.js';
 import type { Piece, Statement } from './statements.js';
 
 /** A statement as a claim that can be read on its own, with the stretches of its capture that it rests on. */
@@ -15,26 +16,36 @@ const FINISHED = /[.!?…。！？؟।:：]["'”’»)\]」』]{0,3}$/;
 /** Marks of footnotes, which would be taken for the answer's own. */
 const FOOTNOTE = /\s?\[\^\w{1,20}\]|(?<=[.,;:!?"”)\]])\[\d{1,3}\]|\s\[\d{1,3}\](?=[.,;]|$)/g;
 
-const words = (text: string, { start, end }: Span) => plainText(text.slice(start, end)).replace(FOOTNOTE, '');
+/** Mends a word that a line break cut, as the document spells it elsewhere. Failing that, only typesetters break words. */
+function mend({ text, media_type }: Capture, head: string, tail: string): string {
+  const [joined, hyphenated] = [head + tail, `${head}-${tail}`];
+  if (text.includes(hyphenated)) return hyphenated;
+  return media_type === 'application/pdf' || text.includes(joined) ? joined : hyphenated;
+}
 
-function wordsOfPiece(text: string, piece: Piece): string {
-  if (piece.kind === 'code') return text.slice(piece.start, piece.end).replace(/\s+/g, ' ').trim();
-  if (piece.reading === undefined) return words(text, piece);
+function words(capture: Capture, { start, end }: Span): string {
+  const mended = capture.text.slice(start, end).replace(BROKEN_WORD, (_, head, tail) => mend(capture, head, tail));
+  return plainText(mended).replace(FOOTNOTE, '');
+}
+
+function wordsOfPiece(capture: Capture, piece: Piece): string {
+  if (piece.kind === 'code') return capture.text.slice(piece.start, piece.end).replace(/\s+/g, ' ').trim();
+  if (piece.reading === undefined) return words(capture, piece);
   // A reading opens with its table's caption as a sentence. With a colon after that, the claim is one sentence.
   return plainText(piece.reading).replace(/^([^:;]{1,300})\. (?=[^:;.]{1,80}: )/, '$1: ');
 }
 
 /** A statement's own words on one line, without markup. */
-export function wordsOf({ capture: { text }, pieces }: Statement): string {
+export function wordsOf({ capture, pieces }: Statement): string {
   return pieces.reduce((line, piece, at) => {
     const listed = pieces[at - 1]?.kind === 'item' && !FINISHED.test(line) && !/[,;]$|\b(?:and|or)$/.test(line);
-    return `${line}${listed ? ';' : ''} ${wordsOfPiece(text, piece)}`.trimStart();
+    return `${line}${listed ? ';' : ''} ${wordsOfPiece(capture, piece)}`.trimStart();
   }, '');
 }
 
 /** The sentence that introduces a statement or asks for it, unless the statement begins with that sentence. */
 export function leadOf({ capture, lead, start }: Statement): string {
-  return lead && lead.end <= start ? words(capture.text, lead) : '';
+  return lead && lead.end <= start ? words(capture, lead) : '';
 }
 
 function leansBack(statement: Statement): boolean {
