@@ -43,6 +43,9 @@ export async function readSourceFile(path: string): Promise<Capture> {
 /** Hidden entries, installed packages, and the lock files that Word leaves beside an open document. */
 export const isPassedOver = (name: string) => name.startsWith('.') || name.startsWith('~$') || name === 'node_modules';
 
+/** citewire's own signing key, whose folder may stand among the documents. A source's text is shown in reports. */
+export const isSigningKey = (path: string) => /[\\/]keys[\\/]signing\.json$/i.test(path);
+
 export interface ListOptions {
   /** Told of a subfolder that cannot be listed. Without it, that is an error. */
   onUnreadable?(path: string, reason: string): void;
@@ -55,6 +58,7 @@ export async function listSourceFiles(folder: string, { onUnreadable }: ListOpti
     for (const entry of await readdir(current, { withFileTypes: true })) {
       if (isPassedOver(entry.name)) continue;
       const path = join(current, entry.name);
+      if (isSigningKey(path)) continue;
       if (entry.isDirectory())
         await walk(path, root).catch((error) =>
           onUnreadable ? onUnreadable(path, fileFault(error)) : Promise.reject(error),
@@ -73,5 +77,5 @@ export async function listSourceFiles(folder: string, { onUnreadable }: ListOpti
 /** Whether a path, once links are followed, is a regular file inside a folder that is given by its real path. */
 export async function linksToFileIn(root: string, path: string): Promise<boolean> {
   const target = await realpath(path).catch(() => undefined);
-  return target !== undefined && isInside(root, target) && (await stat(target)).isFile();
+  return target !== undefined && isInside(root, target) && !isSigningKey(target) && (await stat(target)).isFile();
 }

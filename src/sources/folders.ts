@@ -22,6 +22,9 @@ export interface Match {
   live: boolean;
 }
 
+/** No document has these names, and a near miss would print what they hold. */
+const KEY_FILE = /\.(?:pem|key|env|p12|pfx)$|[\\/]id_(?:rsa|ecdsa|ed25519)$/i;
+
 function decoded(path: string): string {
   try {
     return decodeURIComponent(path);
@@ -97,6 +100,7 @@ export class SourceFolders {
           const allowed = only
             ? inside === only
             : isInside(folder, inside) &&
+              !KEY_FILE.test(inside) &&
               !relative(folder, inside).split(sep).some(isPassedOver) &&
               (await linksToFileIn(real, inside));
           if (allowed) found.add(inside);

@@ -78,23 +78,26 @@ export async function readSourceList(path: string): Promise<SourceEntry[] | unde
     );
   }
   const text = decodeText(await readFile(path));
+  const first = isLines ? undefined : (parseWhole(text) ?? parseWhole(/\S.*/.exec(text)?.[0] ?? ''))?.[0];
+  return isLines || looksLikeEntry(first) ? parseSourceList(text, path, dirname(path)) : undefined;
+}
+
+/** The entries in the text of a list. `name` is for messages, and a relative `file` starts from `folder`. */
+export function parseSourceList(text: string, name: string, folder: string): SourceEntry[] {
   const whole = parseWhole(text);
-  const lines = whole ? [] : text.split(/\r\n?|\n/);
-  if (!isLines && !looksLikeEntry((whole ?? parseWhole(lines.find((line) => line.trim()) ?? ''))?.[0]))
-    return undefined;
-  if (whole) return whole.map((value, index) => checkEntry(value, `${path}, entry ${index + 1}`, dirname(path)));
+  if (whole) return whole.map((value, index) => checkEntry(value, `${name}, entry ${index + 1}`, folder));
   const entries: SourceEntry[] = [];
-  for (const [index, line] of lines.entries()) {
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const json = line.trim();
     if (!json) continue;
-    const place = `${path}:${index + 1}`;
+    const place = `${name}:${index + 1}`;
     let value: unknown;
     try {
       value = JSON.parse(json);
     } catch (error) {
       throw new CitewireError('invalid_input', `${place}: each line must be one JSON object. ${messageOf(error)}.`);
     }
-    entries.push(checkEntry(value, place, dirname(path)));
+    entries.push(checkEntry(value, place, folder));
   }
   return entries;
 }

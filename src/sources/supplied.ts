@@ -18,7 +18,7 @@ export function addTo<Value>(map: Map<string, Value[]>, key: string, value: Valu
   else if (values.at(-1) !== value) values.push(value);
 }
 
-async function load(entry: SourceEntry): Promise<Capture> {
+export async function loadEntry(entry: SourceEntry): Promise<Capture> {
   if ('text' in entry) {
     if (!/\S/.test(entry.text)) throw unavailable('The text supplied for it is empty.');
     return captureOfText(entry);
@@ -60,7 +60,7 @@ export class SuppliedSources {
   }
 
   async #load(slots: Slot[]): Promise<Capture[]> {
-    const results = await Promise.allSettled(slots.map((slot) => (slot.capture ??= load(slot.entry))));
+    const results = await Promise.allSettled(slots.map((slot) => (slot.capture ??= loadEntry(slot.entry))));
     const captures = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
     if (captures.length === 0) throw (results[0] as PromiseRejectedResult).reason;
     return captures;

@@ -100,6 +100,8 @@ describe('a folder', () => {
       'docs-old/a.txt': 'S',
       'docs/a.txt': 'A',
       'docs/.env': 'S',
+      'docs/tls.pem': 'S',
+      'docs/state/keys/signing.json': '{}',
       'docs/node_modules/a.md': 'S',
     });
     const docs = join(root, 'docs');
@@ -113,6 +115,8 @@ describe('a folder', () => {
       '%2e%2e/secret.txt',
       'link.txt',
       'up/secret.txt',
+      'tls.pem',
+      'state/keys/signing.json',
       '.env',
       '../docs-old/a.txt',
     ];

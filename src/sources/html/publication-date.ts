@@ -13,10 +13,10 @@ const PUBLISHED =
   /publi[sck]|publié|pubblic|posted|released|issued|veröffentlich|erschienen|erstellt|geschrieben|verfasst|gepostet|\bdatum|\bdate ?:|posté|mis en ligne|geplaatst|dodano|опублик|yayın|发布|發[布佈]|发表|公開|投稿|掲載|입력|등록|작성|نشر/i;
 /** Words that introduce some other date. */
 const OTHER =
-  /updat|modif|revis|review|edited|accessed|retrieved|period|deadline|effective|expires|until|as of|\bborn|joined|\bsince|today|aktualis|geändert|änderung|bearbeitet|\bstand\b|abgerufen|registriert|\bseit\b|heute|mise? à jour|actualiz|atualiz|aggiorna|aktualiz|bijgewerkt|обновл|güncel|更新|수정|تحديث/i;
+  /updat|modif|revis|reviewed|review date|edited|accessed|retrieved|period|deadline|effective|expires|until|as of|\bborn|joined|\bsince|today|aktualis|geändert|änderung|bearbeitet|\bstand\b|abgerufen|registriert|\bseit\b|heute|mise? à jour|actualiz|atualiz|aggiorna|aktualiz|bijgewerkt|обновл|güncel|更新|수정|تحديث/i;
 /** Blog themes put the class `updated` on the one date that they show, beside a class such as `date`. */
 const OTHER_LABEL =
-  /^(?!.+\bdate\b).*updated|last.?updated|updated[-_]|[-_]updated|modif|comment|related|event|current|today|teaser|widget/i;
+  /^(?!.+\bdate\b).*updated|last.?updated|updated[-_]|[-_]updated|modif|comment|related|event|current|today/i;
 
 const CLAUSE = / \p{Ll}{4,} (?:\p{Ll}{1,4} )+$/u;
 const BYLINE = /\b(?:by|von|par|por|door|przez)\b|\d:\d\d/i;
@@ -64,7 +64,13 @@ function* visibleDates({ text, regions, signals }: Page, language: string, from:
     (['table_row', 'heading'] as const).some((kind) => regionsAt(regions, kind, { start: at, end: at + 1 }).length > 0);
   const refused: Span[] = [];
   for (const { start, end, label, value } of signals.dated) {
-    if (end - start > LONGEST_BYLINE || !isMain(start)) continue;
+    // Themes put the byline in an aside or a footer of its own, right under the title.
+    const underTitle =
+      from > 0 &&
+      start > from &&
+      start - from < BEFORE_TITLE &&
+      regionsAt(regions, 'outside_main', { start, end }).every(({ reason }) => reason !== 'comment');
+    if (end - start > LONGEST_BYLINE || !(underTitle || isMain(start))) continue;
     const [shown] = findDates(text.slice(start, end).replace(/\s/g, ' '), language);
     const date = parseDate(value, language) ?? shown?.date;
     const before = wordsBefore(start + (shown?.start ?? 0));
