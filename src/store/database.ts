@@ -22,6 +22,11 @@ export interface Database extends Sql {
   isAlive(writer: string): Promise<boolean>;
   /** Calls back after another host commits: with the tasks that changed, or with nothing if any may have. */
   onChange(listener: (taskIds?: readonly string[]) => void): void;
+  /**
+   * Where hosts share a queue: runs a job if its time has come and no other host has taken it, and asks for its next
+   * run, `ms` on. Without a queue, each host runs its own jobs.
+   */
+  takeTurn?(name: string, ms: number, job: () => Promise<void>): Promise<void>;
   /** Leaves no trace of deleted rows in the database's files. */
   scrub(): Promise<void>;
   close(): Promise<void>;

@@ -96,7 +96,8 @@ export async function writeAppends(transaction: Transaction, appends: readonly A
   );
   await insertEvents(transaction, written.flatMap(eventRows));
   await recount(transaction, written);
-  await transaction.announce(written.map(({ after }) => after.id));
+  // No other host can be watching a task that is new.
+  await transaction.announce(written.flatMap(({ before }) => before?.id ?? []));
   return written;
 }
 

@@ -6,6 +6,7 @@ import {
   toJsonRpcError,
   toRestErrorBody,
 } from '@a2a-js/sdk/errors';
+import { DatabaseUnavailable } from '../../store/unavailable.js';
 
 /** The names of the gRPC status codes that the host gives. HTTP+JSON uses them too. */
 export type StatusName =
@@ -70,6 +71,7 @@ export const RETRY_AFTER_SECONDS = 1;
 
 /** What a caller may be told of an error: all of a protocol error, and nothing of any other. */
 export function publicError(error: unknown): A2AError {
+  if (error instanceof DatabaseUnavailable) return new Refusal('UNAVAILABLE', 'The host cannot reach its database.');
   return error instanceof A2AError ? error : new Refusal('INTERNAL_ERROR', 'The host met an internal error.');
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { POSTGRES_URL, postgres } from './postgres.js';
 
 /**
  * The suites of the store and the host run once for each entry. `create(folder)` gives the location of a new, empty
@@ -16,4 +17,5 @@ export const databases = [
           : 'DROP TRIGGER full',
       ),
   },
+  ...(POSTGRES_URL ? [postgres] : []),
 ];
