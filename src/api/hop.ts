@@ -19,6 +19,7 @@ import { withCustody } from '../verify/custody-findings.js';
 import { statementOf } from '../verify/hop-receipt.js';
 import { type EvidenceOptions, ownEvidence } from '../verify/shared-evidence.js';
 import type { CheckOptions } from '../verify/verifier.js';
+import { type AnswerEvent, answerChannel } from './answer-channel.js';
 import { markAnswer } from './mark-answer.js';
 
 export interface HopSettings extends CheckOptions, EvidenceOptions {
@@ -182,6 +183,7 @@ export class SigningHop implements Hop {
       ...new Map([...own, ...forwarded]).values(),
       ...[...earlier, receipt].map(({ jws }) => ({ citewire: 'receipt', jws })),
     ];
+    if (prose) answerChannel.publish({ agent, taskId, report } satisfies AnswerEvent);
     return { taskId, messageId, text, data, report, receipt: receipt.id, captures: checked.captures };
   }
 }

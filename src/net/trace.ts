@@ -1,7 +1,11 @@
+import { createRequire } from 'node:module';
 import type { Attributes, Context } from '@opentelemetry/api';
 
 /** Where OpenTelemetry's API keeps the SDK that the program registered. Without one, nothing here is loaded or run. */
 const REGISTERED = Symbol.for('opentelemetry.js.api.1');
+
+const require = createRequire(import.meta.url);
+const api = (): typeof import('@opentelemetry/api') => require('@opentelemetry/api');
 
 type Carrier = Record<string, string | string[] | undefined>;
 
@@ -14,21 +18,20 @@ export interface SpanOptions {
 
 export const isTracing = (): boolean => REGISTERED in globalThis;
 
-/** Runs work in a span. `work` gets the headers by which whoever it calls continues the trace. */
-export function traced<T>(
-  name: string,
-  options: SpanOptions,
-  work: (headers: Record<string, string>) => Promise<T>,
-): Promise<T> {
-  return isTracing() ? inSpan(name, options, work) : work({});
+/** The headers by which a call that is made now continues the present trace. */
+export function traceHeaders(): Record<string, string> {
+  const headers = {};
+  if (isTracing()) api().propagation.inject(api().context.active(), headers);
+  return headers;
 }
 
-async function inSpan<T>(
-  name: string,
-  { kind, attributes, from }: SpanOptions,
-  work: (headers: Record<string, string>) => Promise<T>,
-): Promise<T> {
-  const { context, propagation, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } = await import('@opentelemetry/api');
+/** Runs work in a span. */
+export function traced<T>(name: string, options: SpanOptions, work: () => Promise<T>): Promise<T> {
+  return isTracing() ? inSpan(name, options, work) : work();
+}
+
+async function inSpan<T>(name: string, { kind, attributes, from }: SpanOptions, work: () => Promise<T>): Promise<T> {
+  const { context, propagation, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } = api();
   const parent: Context = from ? propagation.extract(ROOT_CONTEXT, from) : context.active();
   return trace
     .getTracer('citewire')
@@ -36,7 +39,7 @@ async function inSpan<T>(
       const headers = {};
       propagation.inject(context.active(), headers);
       try {
-        return await work(headers);
+        return await work();
       } catch (error) {
         // An error's message may quote what a user sent, so only its kind is recorded.
         span

@@ -7,6 +7,9 @@ import { removeTasks, seizeTask, writeAppends } from './writes.js';
 /** Hears of a task's latest row: at least once after each commit by another host, and possibly at other times. */
 export type Watcher = (row: TaskRow) => void;
 
+/** Hears of each of this host's group commits: what it wrote, or nothing if it failed, and how long it took. */
+export type CommitListener = (written: readonly Append[] | undefined, ms: number) => void;
+
 interface Waiting {
   take(): Append;
   resolve(written: boolean): void;
@@ -18,6 +21,7 @@ const RETRY_WAKE_MS = 250;
 /** Tasks as append-only logs of numbered events. It keeps events as lines of text, and never looks inside one. */
 export class Store extends Reads {
   readonly #watchers = new Map<string, Set<Watcher>>();
+  readonly #commitListeners: CommitListener[] = [];
   #waiting: Waiting[] = [];
   #committing: Promise<void> | undefined;
   #closed = false;
@@ -56,6 +60,10 @@ export class Store extends Reads {
     };
   }
 
+  onCommit(listener: CommitListener): void {
+    this.#commitListeners.push(listener);
+  }
+
   async close(): Promise<void> {
     this.#closed = true;
     await this.#committing;
@@ -70,14 +78,18 @@ export class Store extends Reads {
       this.#waiting = [];
       // Of two appends to one task, both made from the same row, only the first can stand.
       const appends = new Map(group.toReversed().map(({ append }) => [append.after.id, append]));
+      const start = performance.now();
+      let written: Append[] | undefined;
       try {
-        const written = new Set(
-          await this.database.transaction((transaction) => writeAppends(transaction, [...appends.values()].reverse())),
+        written = await this.database.transaction((transaction) =>
+          writeAppends(transaction, [...appends.values()].reverse()),
         );
-        for (const { waiting, append } of group) waiting.resolve(written.has(append));
+        const stood = new Set(written);
+        for (const { waiting, append } of group) waiting.resolve(stood.has(append));
       } catch (error) {
         for (const { waiting } of group) waiting.reject(error);
       }
+      for (const listener of this.#commitListeners) listener(written, performance.now() - start);
     }
     this.#committing = undefined;
   }

@@ -12,6 +12,7 @@ import {
 } from '@a2a-js/sdk';
 import type { Client, RequestOptions } from '@a2a-js/sdk/client';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
+import { traceHeaders } from '../../net/trace.js';
 import { Progress } from './progress.js';
 
 export interface CallOptions {
@@ -25,7 +26,9 @@ const LONGEST_RETRY_MS = 2000;
 const longer = (wait: number) => Math.min(wait * 2, LONGEST_RETRY_MS);
 
 function requestOptions({ extensions = [], signal }: CallOptions): RequestOptions {
-  return { signal, serviceParameters: extensions.length > 0 ? { [HTTP_EXTENSION_HEADER]: extensions.join(',') } : {} };
+  const serviceParameters = traceHeaders();
+  if (extensions.length > 0) serviceParameters[HTTP_EXTENSION_HEADER] = extensions.join(',');
+  return { signal, serviceParameters };
 }
 
 /** A connection to one A2A agent, made by `connect`. Requests, results and errors are the SDK's. */

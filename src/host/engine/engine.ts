@@ -37,6 +37,10 @@ export class Engine {
     return { tasks: this.#parts.runs.size, followers: this.#parts.feed.size };
   }
 
+  get isDraining(): boolean {
+    return this.#sender.isDraining;
+  }
+
   send(call: Call, request: SendRequest): Promise<Subscription> {
     return this.#sender.send(call, request);
   }

@@ -3,6 +3,7 @@ import { TaskNotCancelableError, UnsupportedOperationError } from '@a2a-js/sdk/e
 import type { AgentExecutionEvent, RequestContext } from '@a2a-js/sdk/server';
 import type { TaskRow } from '../../store/index.js';
 import type { Agent } from '../agents.js';
+import { inTrace } from '../observe/in-trace.js';
 import type { Limits } from '../options.js';
 import { within } from '../within.js';
 import { hostStatus, isAtRest, isTerminal, type Status } from './events.js';
@@ -70,7 +71,7 @@ export class Run {
     this.#echoed = false;
     const call = async () => {
       if (claim) await claim;
-      if (!this.isOver) await this.agent.executor.execute(context, bus);
+      if (!this.isOver) await inTrace(this.agent.name, context, () => this.agent.executor.execute(context, bus));
     };
     call().then(
       () => this.#returned(bus),
