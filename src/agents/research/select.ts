@@ -1,7 +1,7 @@
 import { termsOf } from '../docs/terms.js';
 import type { Assessment } from './assess.js';
 import type { Statement } from './statements.js';
-import { wordsOf } from './wording.js';
+import { isSentence, wordsOf } from './wording.js';
 
 /** A run of statements that is to be one claim. */
 export interface Choice {
@@ -76,8 +76,8 @@ export function selectAnswer(assessments: Assessment[], limit: number): Choice[]
     const gap = rankOf(best) - rankOf(other);
     if (other.setting !== best.setting) return gap <= TIE && oddsOf(other) >= ANSWERS;
     if (gap <= TIE) return true;
-    // The rows of a table and the items of a list do not carry on from each other, as sentences do.
-    if (!best.logits || [best, other].some(({ statement }) => statement.pieces[0]?.kind !== 'prose')) return false;
+    // Table rows, list items and bare lines do not carry on from each other, as sentences do.
+    if (!best.logits || [best, other].some(({ statement }) => !isSentence(statement))) return false;
     const adjacent = other.statement.previous === best.statement || best.run[0]?.previous === other.statement;
     const bar = adjacent ? NEIGHBOUR : SAME_PASSAGE;
     return best.logits.run < bar.unsureBelow && gap <= bar.gap;

@@ -43,6 +43,10 @@ export function wordsOf({ capture, pieces }: Statement): string {
   }, '');
 }
 
+export function isSentence(statement: Statement): boolean {
+  return statement.pieces[0]?.kind === 'prose' && FINISHED.test(wordsOf(statement));
+}
+
 /** The sentence that introduces a statement or asks for it, unless the statement begins with that sentence. */
 export function leadOf({ capture, lead, start }: Statement): string {
   return lead && lead.end <= start ? words(capture, lead) : '';

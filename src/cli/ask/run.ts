@@ -16,6 +16,9 @@ interface AskFlags extends AgentFlags, ResultFlags {
 /** More than this many unreadable files would bury the answer. `--json` lists them all. */
 const MOST_WARNINGS = 10;
 
+/** What the writer adds to an answer. The terminal shows these in its own way. */
+const OUR_OWN_TEXT = new Set(['source list', 'verdict mark']);
+
 function warnOfUnreadable({ unreadable }: Answer): void {
   const lines = unreadable
     .slice(0, MOST_WARNINGS)
@@ -52,7 +55,7 @@ export async function runAsk(question: string, flags: AskFlags): Promise<void> {
   warnOfUnreadable(result);
   if (flags.json) printJson(printed);
   else if (outcome === 'answered')
-    await printReport({ ...report, skipped: report.skipped?.filter(({ reason }) => reason !== 'source list') });
+    await printReport({ ...report, skipped: report.skipped?.filter(({ reason }) => !OUR_OWN_TEXT.has(reason)) });
   else process.stdout.write(`${printable(answer)}\n`);
   if (!flags.json && outcome !== 'no_answer') {
     const next = outcome === 'answered' ? 'To follow up, add --follow' : 'Ask again with your reply, and add --reply';
