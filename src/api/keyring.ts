@@ -1,9 +1,8 @@
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import * as z from 'zod';
-import { CitewireError, messageOf } from '../contract/errors.js';
+import { CitewireError } from '../contract/errors.js';
 import { createSigner, generatePrivateKey, type PrivateKey, type Signer, type Trust } from '../custody/signature.js';
-import { type TrustEntry, trustEntrySchema, trustOf } from '../custody/trust.js';
+import { grantsTrust, type TrustEntry, trustEntrySchema, trustOf } from '../custody/trust.js';
+import { type Jwks, jwksOf } from './records/jwks.js';
+import { type KeyState, type KeyStorage, keyFiles } from './records/key-files.js';
 import { stateFolder } from './state-folder.js';
 
 /** An installation's signing key, and the keys that its operator trusts. */
@@ -13,49 +12,98 @@ export interface Keyring {
   trust(): Promise<Trust>;
 }
 
-const keySchema = z.object({ kty: z.literal('OKP'), crv: z.literal('Ed25519'), x: z.string(), d: z.string() });
-const trustFileSchema = z.object({ version: z.literal(1), keys: z.array(trustEntrySchema) });
+/** A keyring that can be changed. */
+export interface ManagedKeyring extends Keyring {
+  /** The trust list, with the current key first if there is one. */
+  entries(): Promise<TrustEntry[]>;
+  /** Signs with a new key from now on, and returns it. The old one's private half is destroyed, and its receipts hold. */
+  rotate(): Promise<string>;
+  /** Trusts keys, in place of any earlier dates for them. A revocation is never lifted. */
+  add(entries: TrustEntry[]): Promise<void>;
+  /** Distrusts all that a key ever signed, or what it dates from `since` on. The current key is rotated too. */
+  revoke(key: string, since?: string): Promise<void>;
+  /** This installation's public keys, past and present. */
+  jwks(): Promise<Jwks>;
+}
 
-async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  try {
-    return schema.parse(JSON.parse(await readFile(path, 'utf8')));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    // A parser's message may quote the file, and this one may hold a private key.
-    const cause = error instanceof SyntaxError || error instanceof z.ZodError ? 'It is damaged.' : messageOf(error);
-    throw new CitewireError('invalid_input', `Cannot read ${path}. ${cause}`);
+/** How long a running process may go on without seeing another's change. */
+const REFRESH_MS = 1000;
+
+async function newKey(): Promise<PrivateKey> {
+  const key = await generatePrivateKey();
+  // On a command line, an id that starts with a dash would be taken for an option.
+  return key.x.startsWith('-') ? newKey() : key;
+}
+
+async function rotated({ signing, entries }: KeyState): Promise<KeyState> {
+  // The old key gets no end date: a task in progress still signs with it.
+  return { signing: await newKey(), entries: signing ? [...entries, { key: signing.x, own: true }] : entries };
+}
+
+function checked(entry: TrustEntry): TrustEntry {
+  const { data, error } = trustEntrySchema.safeParse(entry);
+  if (!data) {
+    const [field] = error.issues[0]?.path ?? [];
+    const fault = field === 'key' ? 'A key is 43 characters of base64url.' : `Its ${String(field ?? 'form')} is wrong.`;
+    throw new CitewireError('invalid_input', `Cannot list the key ${entry.key}. ${fault}`);
   }
+  if (Date.parse(data.valid_until ?? '') <= Date.parse(data.valid_from ?? '')) {
+    throw new CitewireError('invalid_input', `The trust in ${entry.key} would end before it begins.`);
+  }
+  return data;
 }
 
-/** Two processes may start at once. A link fails if the other's key is there, and never shows half a file. */
-async function createKey(path: string): Promise<PrivateKey> {
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(join(dirname(path), '.gitignore'), '*\n');
-  const draft = `${path}.${crypto.randomUUID()}`;
-  await writeFile(draft, JSON.stringify(await generatePrivateKey()), { mode: 0o600, flush: true });
-  await link(draft, path).catch((error) => {
-    if (error.code !== 'EEXIST') throw error;
-  });
-  await rm(draft);
-  return (await readJson(path, keySchema)) as PrivateKey;
-}
+/** The keyring in a state folder, or in other storage. It looks for changes at most once a second. */
+export function openKeyring(place: string | KeyStorage = stateFolder()): ManagedKeyring {
+  const storage = typeof place === 'string' ? keyFiles(place) : place;
+  const viewOf = ({ signing, entries: listed }: KeyState) => {
+    const entries = signing ? [{ key: signing.x, own: true }, ...listed] : listed;
+    return { signing, entries, trust: trustOf(entries) };
+  };
+  let view: Promise<ReturnType<typeof viewOf>> | undefined;
+  let readAt = 0;
+  let signer: Signer | undefined;
 
-/** The keyring in a state folder. Reading its trust makes no file. */
-export function openKeyring(folder = stateFolder()): Keyring {
-  const keyFile = join(folder, 'keys', 'signing.json');
-  let signer: Promise<Signer> | undefined;
+  const current = () => {
+    if (!view || performance.now() - readAt > REFRESH_MS) {
+      readAt = performance.now();
+      view = storage.read().then(viewOf);
+    }
+    return view;
+  };
+  const update = async (change: (state: KeyState) => Promise<KeyState>) => {
+    const { signing } = await storage.update(change);
+    view = undefined;
+    return signing as PrivateKey;
+  };
+  const signingKey = async () =>
+    (await current()).signing ?? update(async (state) => (state.signing ? state : rotated(state)));
+
   return {
-    signer() {
-      signer ??= readJson(keyFile, keySchema).then(async (key) => createSigner(key ?? (await createKey(keyFile))));
+    async signer() {
+      const key = await signingKey();
+      if (signer?.key !== key.x) signer = await createSigner(key);
       return signer;
     },
-    async trust() {
-      const [own, listed] = await Promise.all([
-        readJson(keyFile, keySchema),
-        readJson(join(folder, 'trust.json'), trustFileSchema),
-      ]);
-      const entries: TrustEntry[] = [...(own ? [{ key: own.x }] : []), ...(listed?.keys ?? [])];
-      return trustOf(entries);
+    trust: async () => (await current()).trust,
+    entries: async () => (await current()).entries,
+    rotate: async () => (await update(rotated)).x,
+    async add(given) {
+      const added = given.map(checked);
+      const keys = new Set(added.filter(grantsTrust).map(({ key }) => key));
+      const stays = (entry: TrustEntry) => entry.own || !grantsTrust(entry) || !keys.has(entry.key);
+      await update(async (state) => ({ ...state, entries: [...state.entries.filter(stays), ...added] }));
+    },
+    async revoke(key, since) {
+      const entry = checked(since === undefined ? { key, revoked: true } : { key, revoked_at: since });
+      await update(async (before) => {
+        const state = before.signing?.x === key ? await rotated(before) : before;
+        return { ...state, entries: [...state.entries, entry] };
+      });
+    },
+    async jwks() {
+      await signingKey();
+      return jwksOf((await current()).entries);
     },
   };
 }

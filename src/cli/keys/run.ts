@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { type ManagedKeyring, openKeyring } from '../../api/keyring.js';
+import { CitewireError } from '../../contract/errors.js';
+import { grantsTrust, type TrustEntry } from '../../custody/trust.js';
+import { printable } from '../../report/printable.js';
+import { printJson } from '../io.js';
+import { namedKeys } from './named-keys.js';
+
+interface Flags {
+  json?: boolean;
+  name?: string;
+  from?: string;
+  until?: string;
+  since?: string;
+}
+
+const timeSchema = z.union([z.iso.date(), z.iso.datetime({ offset: true })]);
+
+function timeOf(flag: string, value: string | undefined): string | undefined {
+  if (value === undefined) return undefined;
+  if (timeSchema.safeParse(value).success) return new Date(value).toISOString();
+  throw new CitewireError('invalid_option', `${flag} must be like 2026-11-01 or 2026-11-01T08:00:00Z, not "${value}".`);
+}
+
+function describe(entries: TrustEntry[], isCurrent: boolean): string {
+  const { own, name, from, valid_from, valid_until } = entries.find(grantsTrust) ?? {};
+  const [since] = entries.flatMap(({ revoked_at }) => revoked_at ?? []).sort();
+  const standing = entries.some(({ revoked }) => revoked)
+    ? ['revoked']
+    : [
+        entries.some(grantsTrust) ? 'trusted' : 'not trusted',
+        valid_from && `from ${valid_from}`,
+        valid_until && `until ${valid_until}`,
+        since && `but revoked since ${since}`,
+      ];
+  const owner = own ? `this installation${isCurrent ? '' : ', retired'}` : (name ?? from);
+  return [...standing, owner && `(${owner})`].filter(Boolean).join(' ');
+}
+
+async function printEntries(keyring: ManagedKeyring, { json }: Flags, only?: string[]): Promise<void> {
+  const all = await keyring.entries();
+  const entries = all.filter(({ key }) => only?.includes(key) ?? true);
+  if (json) return printJson({ keys: entries });
+  for (const key of new Set(entries.map(({ key }) => key))) {
+    const about = entries.filter((entry) => entry.key === key);
+    process.stdout.write(`${key}  ${printable(describe(about, key === all[0]?.key))}\n`);
+  }
+}
+
+export async function showKey({ json }: Flags): Promise<void> {
+  if (json) printJson(await openKeyring().jwks());
+  else process.stdout.write(`${(await openKeyring().signer()).key}\n`);
+}
+
+export async function listKeys(flags: Flags): Promise<void> {
+  const keyring = openKeyring();
+  await keyring.signer();
+  await printEntries(keyring, flags);
+}
+
+export async function rotateKey(flags: Flags): Promise<void> {
+  await openKeyring().rotate();
+  await showKey(flags);
+  process.stderr.write('Those who trust this installation must now trust the new key too.\n');
+}
+
+export async function trustKey(typed: string, flags: Flags): Promise<void> {
+  const given = {
+    name: flags.name,
+    valid_from: timeOf('--from', flags.from),
+    valid_until: timeOf('--until', flags.until),
+  };
+  const keyring = openKeyring();
+  const named = await namedKeys(typed, await keyring.entries());
+  await keyring.add(named.map((entry) => (grantsTrust(entry) ? { ...entry, ...given } : entry)));
+  const keys = named.map(({ key }) => key);
+  await printEntries(keyring, flags, keys);
+  if (keys.length === 0) process.stderr.write('Its keys are all listed already, and were left as they are.\n');
+  const revoked = (await keyring.entries()).filter(({ revoked }) => revoked).map(({ key }) => key);
+  if (keys.length > 0 && keys.every((key) => revoked.includes(key))) process.exitCode = 1;
+}
+
+export async function revokeKey(typed: string, flags: Flags): Promise<void> {
+  const key = typed.trim();
+  const keyring = openKeyring();
+  const listed = await keyring.entries();
+  await keyring.revoke(key, timeOf('--since', flags.since));
+  await printEntries(keyring, flags, [key]);
+  // A mistyped key would otherwise look revoked while the real one stays trusted.
+  if (!listed.some((entry) => entry.key === key))
+    process.stderr.write('That key was not on the list. Check its spelling.\n');
+  if (listed[0]?.own && listed[0].key === key) {
+    process.stderr.write(`This installation now signs with ${(await keyring.signer()).key}\n`);
+  }
+}
