@@ -1,0 +1,105 @@
+import type { Capture } from '../contract/capture.js';
+import { sourceKey } from '../contract/url.js';
+import type { AnswerRecord } from '../custody/bundle.js';
+import { findQuote, locateQuote } from '../text/quote.js';
+import { matchedQuote } from './audit-claims.js';
+import { mapFairly } from './map-fairly.js';
+import { append } from './multimap.js';
+import type { SourceLookup, SourceResolver } from './source-resolver.js';
+
+export interface QuoteRecheck {
+  /** The index of its claim in the report. */
+  claim: number;
+  quote: string;
+  /** Null if the source could not be read. */
+  found: boolean | null;
+  /** For a quote that is gone, the passage most like it. */
+  nearest?: string;
+}
+
+export interface SourceRecheck {
+  url: string;
+  status: 'unchanged' | 'changed_quote_intact' | 'changed_quote_gone' | 'unavailable';
+  /** For `unavailable`. */
+  reason?: string;
+  /** Only passages of it were recorded, so a change elsewhere cannot be seen. */
+  passages_only?: true;
+  /** The digest of its text now. */
+  sha256?: string;
+  quotes: QuoteRecheck[];
+}
+
+interface Recorded {
+  sha256: string;
+  complete: boolean;
+  text?: string;
+}
+
+type Cited = Pick<QuoteRecheck, 'claim' | 'quote'> & { url: string };
+
+const CONCURRENT_SOURCES = 16;
+
+function compared(
+  url: string,
+  cited: Omit<QuoteRecheck, 'found'>[],
+  recorded: Recorded[],
+  lookup: SourceLookup,
+): SourceRecheck {
+  const unavailable = (reason: string): SourceRecheck => {
+    return { url, status: 'unavailable', reason, quotes: cited.map((quote) => ({ ...quote, found: null })) };
+  };
+  const live =
+    lookup.status === 'found' ? lookup.captures.filter(({ source_type }) => source_type !== 'model-generated') : [];
+  const best = live.find(({ complete }) => complete) ?? (live[0] as Capture | undefined);
+  if (!best) return unavailable(lookup.status === 'unavailable' ? lookup.reason : 'It is not among the sources given.');
+
+  const stands = (text: string) => live.some((capture) => findQuote(capture, text));
+  const quotes = cited.map((each): QuoteRecheck => {
+    if (stands(each.quote)) return { ...each, found: true };
+    const { start, end } = locateQuote(best, each.quote);
+    return { ...each, found: false, ...(start !== undefined && { nearest: best.text.slice(start, end) }) };
+  });
+  const result = { url, sha256: best.sha256, quotes };
+  const isSame = recorded.some(({ sha256 }) => sha256 === best.sha256);
+  if (quotes.some(({ found }) => !found)) {
+    return best.complete
+      ? { ...result, status: 'changed_quote_gone' }
+      : unavailable('Only part of it can be read now.');
+  }
+  if (isSame) return { ...result, status: 'unchanged' };
+  if (recorded.some(({ complete }) => complete)) return { ...result, status: 'changed_quote_intact' };
+  const blocks = recorded
+    .flatMap(({ text = '' }) => text.split(/\n\s*\n/))
+    .filter((block) => /[\p{L}\p{N}]/u.test(block));
+  const status = blocks.length > 0 && blocks.every(stands) ? 'unchanged' : 'changed_quote_intact';
+  return { ...result, status, passages_only: true };
+}
+
+/** Compares the sources that an answer quotes with what the resolver finds now. */
+export function recheckSources(
+  record: AnswerRecord,
+  resolver: SourceResolver,
+  signal?: AbortSignal,
+): Promise<SourceRecheck[]> {
+  const recorded = new Map<string, Recorded[]>();
+  for (const { capture, text } of record.captures) {
+    for (const url of [capture.url, ...(capture.aliases ?? [])]) append(recorded, sourceKey(url), { ...capture, text });
+  }
+  const consulted = new Map(record.consulted.map((capture) => [capture.sha256, capture]));
+  const cited = new Map<string, Cited[]>();
+  for (const [claim, { sources }] of record.report.claims.entries()) {
+    for (const source of sources) {
+      const [quote, key, read] = [matchedQuote(source), sourceKey(source.url), consulted.get(source.capture ?? '')];
+      // What another agent said is no source that could change.
+      if (quote === undefined || key.startsWith('a2a:')) continue;
+      append(cited, key, { claim, quote, url: source.url });
+      if (read) append(recorded, key, read);
+    }
+  }
+  const recheck = async ([key, quotes]: [string, Cited[]]) => {
+    const url = quotes[0]?.url as string;
+    const bare = quotes.map(({ claim, quote }) => ({ claim, quote }));
+    return compared(url, bare, recorded.get(key) ?? [], await resolver.resolve({ url }, { signal }));
+  };
+  return mapFairly([...cited], recheck, { signal, concurrency: CONCURRENT_SOURCES });
+}
