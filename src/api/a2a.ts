@@ -4,6 +4,7 @@ import { parcelOf, partsOf } from '../a2a/parts.js';
 import { type WrapOptions, wrapExecutor } from '../a2a/wrap-executor.js';
 import type { Hop, SendOptions } from '../contract/hop.js';
 import { EXTENSION_URI } from '../contract/recognise.js';
+import { keeperOf } from './records/keeper.js';
 import { createVerifier, type Verifier, type VerifierOptions } from './verifier.js';
 
 export { ArtifactCollector, collect } from '../a2a/collector.js';
@@ -31,12 +32,24 @@ export function withCitations(executor: AgentExecutor, options: CitationOptions 
     own ??= createVerifier(options);
     return own;
   };
+  // An agent that publishes and fetches references in its own way keeps to that.
+  const evidenceFor = (request: RequestContext) =>
+    options.publish || options.fetchReference ? undefined : keeperOf(request)?.evidence;
   return wrapExecutor(executor, {
-    onAnswer,
+    async onAnswer(emission, request) {
+      await keeperOf(request)?.keep(emission);
+      await onAnswer?.(emission, request);
+    },
     async openHop(request) {
       const { tenant = '', user } = request.context;
       const caller = JSON.stringify([tenant, user?.userName]);
-      return (await verifierFor(request)).hop({ agent, taskId: request.taskId, caller, signal: signal?.(request) });
+      return (await verifierFor(request)).hop({
+        agent,
+        taskId: request.taskId,
+        caller,
+        signal: signal?.(request),
+        ...evidenceFor(request),
+      });
     },
   });
 }

@@ -1,0 +1,115 @@
+import { CitewireError } from '../../contract/errors.js';
+import { sourceKey } from '../../contract/url.js';
+import { sha256 } from '../../custody/digest.js';
+import type { Signer } from '../../custody/signature.js';
+import { signTombstone, type TombstoneBody } from '../../custody/tombstone.js';
+import { redact } from '../../custody/tombstone-redaction.js';
+import type { Sql } from '../../store/index.js';
+import { blobsOf, type RecordRow, recordsByReceipt } from '../../store/records/reads.js';
+import type { Owner } from '../../store/records/schema.js';
+import { removeTraces, removeUnusedBlobs, replaceRecord, writeErasure } from '../../store/records/writes.js';
+import { removeTasks } from '../../store/writes.js';
+import { holdersOfSource, holdersOfTask } from './erase-search.js';
+import type { Records } from './records.js';
+import { keptIn, namesOf, rowOf, sourceDigest } from './stored.js';
+
+export type EraseTarget = { task: string } | { source: string };
+
+export interface EraseOptions extends Partial<Owner> {
+  /** Stands in the tombstones, for every auditor to read. */
+  reason?: string;
+  /** Only say what would be erased. */
+  dryRun?: boolean;
+  /** Removes sources from caches outside the database, and returns how many it found. */
+  forget?(matches: (url: string) => boolean): Promise<number>;
+}
+
+export interface Erasure {
+  /** The tasks whose logs were deleted. */
+  tasks: string[];
+  /** The answers that lost content, with how many of their claims went and how many are left. */
+  answers: { task_id: string; receipt: string; erased: number; kept: number }[];
+  /** How many indexed documents, references and rechecks went. */
+  others: number;
+  /** Null if nothing was found, or in a dry run. */
+  tombstone: string | null;
+}
+
+/** A record as the erasure leaves it, or undefined if it has nothing more to lose. */
+async function erasedFrom(sql: Sql, row: RecordRow, sources: ReadonlySet<string> | 'all') {
+  const { record, withheld } = keptIn(row, await blobsOf(sql, row.receipt));
+  const keys = new Set(sources === 'all' ? [] : sources);
+  for (const { capture } of [...record.captures, ...withheld]) {
+    const names = namesOf(capture).map(sourceKey);
+    if (names.some((name) => keys.has(name))) for (const name of names) keys.add(name);
+  }
+  // An earlier hop's own words may repeat the source's.
+  const goes = (url: string) => sources === 'all' || url.startsWith('a2a:') || keys.has(sourceKey(url));
+  const { redacted, claims } = redact(record, sources === 'all' ? 'all' : goes);
+  const kept = { record: redacted, withheld: withheld.filter(({ capture }) => !goes(capture.url)) };
+  return JSON.stringify(kept) === JSON.stringify({ record, withheld }) ? undefined : { kept, claims };
+}
+
+async function refuseIfRunning({ store, database }: Records, ids: string[]): Promise<void> {
+  for (const { id, writer } of await store.tasksOfAnyScope(ids)) {
+    // Its executor holds the content in memory, and would write it again.
+    if (writer && (await database.isAlive(writer)))
+      throw new CitewireError(
+        'invalid_input',
+        `Task ${id} holds this content and is still running. Cancel it, or wait.`,
+      );
+  }
+}
+
+export async function erase(records: Records, target: EraseTarget, options: EraseOptions): Promise<Erasure> {
+  const { database } = records;
+  const { reason, dryRun, forget, tenant, caller } = options;
+  const owner = { tenant, caller };
+  const isTask = 'task' in target;
+  const name = (isTask ? target.task : target.source).trim();
+  if (!name) throw new CitewireError('invalid_input', 'Name the task or the source to erase.');
+  const holders = await (isTask ? holdersOfTask : holdersOfSource)(database, name, owner);
+  const erasure: Erasure = { tasks: [...holders.logs], answers: [], others: 0, tombstone: null };
+  const now = new Date();
+  const erased = isTask ? { task: name } : { source: sourceDigest(name) };
+  const body: TombstoneBody = { version: 1, signed_at: now.toISOString(), erased, reason };
+
+  const eraseRecords = async (sql: Sql, signer?: Signer) => {
+    // A transaction may be run again.
+    erasure.answers = [];
+    for (const receipt of holders.records) {
+      const [row] = await recordsByReceipt(sql, [receipt]);
+      const result = row && (await erasedFrom(sql, row, isTask ? 'all' : holders.sources));
+      if (!result) continue;
+      const { kept, claims } = result;
+      const left = kept.record.report.claims.filter(({ claim }) => claim !== '').length;
+      erasure.answers.push({ task_id: row.taskId, receipt, erased: claims.length, kept: left });
+      if (!signer) continue;
+      kept.record.tombstones = [...kept.record.tombstones, await signTombstone(signer, { ...body, receipt, claims })];
+      await replaceRecord(sql, rowOf(kept, row));
+    }
+  };
+  if (dryRun) {
+    await eraseRecords(database);
+    return erasure;
+  }
+
+  await refuseIfRunning(records, erasure.tasks);
+  const signer = await records.keyring.signer();
+  // The caches go first: after a failure, the records still tell a second attempt which sources they were.
+  const forgotten = holders.sources.size > 0 ? await forget?.((url) => holders.sources.has(sourceKey(url))) : 0;
+  await database.exclusively(async (sql) => {
+    await eraseRecords(sql, signer);
+    await removeTasks(sql, erasure.tasks);
+    const traces = await (isTask
+      ? removeTraces(sql, 'task_id', new Set([name, ...holders.tasks]), owner)
+      : removeTraces(sql, 'source', [...holders.sources].map(sha256), owner));
+    erasure.others = traces + (forgotten ?? 0);
+    await removeUnusedBlobs(sql);
+    if (erasure.tasks.length + erasure.answers.length + erasure.others === 0) return;
+    erasure.tombstone = await signTombstone(signer, body);
+    await writeErasure(sql, sha256(erasure.tombstone), owner, now.getTime(), erasure.tombstone);
+  });
+  await database.scrub();
+  return erasure;
+}

@@ -1,0 +1,13 @@
+export type { Bundle } from '../../custody/bundle.js';
+export { vouchFor } from '../../custody/capture-part.js';
+export type { TrustEntry } from '../../custody/trust.js';
+export type { Owner } from '../../store/records/schema.js';
+export type { Audit } from '../../verify/audit.js';
+export { type Keyring, type ManagedKeyring, openKeyring } from '../keyring.js';
+export { type AuditOptions, audit } from './audit.js';
+export type { EraseOptions, EraseTarget, Erasure } from './erase.js';
+export { exportBundle } from './export.js';
+export { keeping, type RecordsFeatureOptions, recordsFeature, recordsOf, serveRecords } from './hosting.js';
+export { keeperOf } from './keeper.js';
+export { type Recheck, type RecheckOptions, recheck, type SourceRecheck } from './recheck.js';
+export { type AnswerOnSource, type ExportOptions, openRecords, type Records, type RecordsOptions } from './records.js';
