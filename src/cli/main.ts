@@ -8,6 +8,7 @@ import { registerAnswers } from './commands/answers.js';
 import { registerAsk } from './commands/ask.js';
 import { registerAudit } from './commands/audit.js';
 import { registerCapture } from './commands/capture.js';
+import { registerDb } from './commands/db.js';
 import { registerErase } from './commands/erase.js';
 import { registerExport } from './commands/export.js';
 import { registerGateway } from './commands/gateway.js';
@@ -41,6 +42,7 @@ const commands = [
   registerErase,
   registerAnswers,
   registerKeys,
+  registerDb,
   registerAgent,
 ];
 for (const register of commands) register(program);

@@ -114,8 +114,8 @@ export async function world(binding = bindings[0], database = databases[0]) {
       return { host, ...(await withCallers(host.url)) };
     },
     /** `citewire serve` in a process of its own. `prefix` is a command to run it under. */
-    async serve(args = [], prefix = []) {
-      const agents = ['scripted', 'rerunnable'].flatMap((name) => ['--agent', fixture(`${name}-agent.mjs`)]);
+    async serve(args = [], prefix = [], names = ['scripted', 'rerunnable']) {
+      const agents = names.flatMap((name) => ['--agent', fixture(`${name}-agent.mjs`)]);
       const [command, ...rest] = [
         ...prefix,
         process.execPath,
