@@ -1,3 +1,5 @@
+import type { Sql } from './database.js';
+
 /** Whose a task is. No read crosses from one scope to another. The anonymous caller and the default tenant are ''. */
 export interface Scope {
   readonly agent: string;
@@ -26,6 +28,9 @@ export interface TaskRow extends Scope {
   readonly writer: string | null;
 }
 
+/** Writes something that must be on disk if, and only if, the message that is event `seq` of a task is. */
+export type Attachment = (sql: Sql, taskId: string, seq: number) => Promise<void>;
+
 export interface Append {
   /** The row as the writer last saw it. Nothing is written if it has changed since. Absent for a new task. */
   readonly before: TaskRow | undefined;
@@ -33,7 +38,9 @@ export interface Append {
   /** One line of text each, numbered on from `before.seq`. */
   readonly events: readonly string[];
   /** Names the caller's message that is event `seq`. Nothing is written if the key is taken. */
-  readonly message?: { readonly key: string; readonly seq: number } | undefined;
+  readonly message?:
+    | { readonly key: string; readonly seq: number; readonly attachment?: Attachment | undefined }
+    | undefined;
 }
 
 export interface TaskFilter {

@@ -95,6 +95,9 @@ export async function writeAppends(transaction: Transaction, appends: readonly A
     ),
   );
   await insertEvents(transaction, written.flatMap(eventRows));
+  for (const { message, after } of written) {
+    if (message?.attachment) await message.attachment(transaction, after.id, message.seq);
+  }
   await recount(transaction, written);
   // No other host can be watching a task that is new.
   await transaction.announce(written.flatMap(({ before }) => before?.id ?? []));

@@ -1,4 +1,4 @@
-import type { Append, Store, TaskRow } from '../../store/index.js';
+import type { Append, Attachment, Store, TaskRow } from '../../store/index.js';
 import type { ErrorListener } from '../options.js';
 import { Refusal } from '../protocol/errors.js';
 import { encodeEvent, isAtRest, type LogEvent } from './events.js';
@@ -47,14 +47,14 @@ export class Journal {
     return row.fence > this.#fence || (row.fence === this.#fence && row.seq > this.view.seq);
   }
 
-  add(event: LogEvent, messageKey?: string): void {
+  add(event: LogEvent, messageKey?: string, attachment?: Attachment): void {
     if (this.#stopped) return;
     const line = encodeEvent(event);
     this.view.apply(event);
     this.size += line.length;
     this.#events.push(event);
     this.#lines.push(line);
-    if (messageKey) this.#message = { key: messageKey, seq: this.view.seq };
+    if (messageKey) this.#message = { key: messageKey, seq: this.view.seq, attachment };
     if (!this.#next) {
       this.#last = new Promise((resolve) => {
         this.#next = resolve;

@@ -2,16 +2,18 @@ import { hash, randomUUID } from 'node:crypto';
 import { type Task, TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import canonicalize from 'canonicalize';
-import { NO_TASK, type Scope, type TaskRow } from '../../store/index.js';
+import { type Attachment, NO_TASK, type Scope, type TaskRow } from '../../store/index.js';
 import type { Call } from '../protocol/admit.js';
 import { invalidField, Refusal } from '../protocol/errors.js';
-import type { SendRequest } from '../protocol/requests.js';
+import type { SendRequest as WireRequest } from '../protocol/requests.js';
 import { hostStatus, isAtRest, isPaused, isTerminal, type Received, type TaskIds } from './events.js';
 import { readReferences, requestContext } from './request-context.js';
 import { Run, type RunParts } from './run.js';
 import { Subscription } from './subscription.js';
 import { TaskView } from './task-view.js';
 import { findTask, readLog } from './tasks.js';
+
+export type SendRequest = WireRequest & { attachment?: Attachment };
 
 /** A UUID of version 7. Ids that rise with time keep an index's writes on its last pages, however large it grows. */
 function newId(): string {
@@ -101,7 +103,7 @@ export class Sender {
     };
     const run = new Run(this.parts, call.agent, row, new TaskView(row));
     const { wire, event } = receive(call, request, row);
-    run.journal.add(event, key);
+    run.journal.add(event, key, request.attachment);
     const written = run.journal.written();
     const follower = this.parts.feed.follow(row.id, 0, true);
     // The executor starts at once, so that a quick one's whole task goes to disk in one commit.
@@ -137,7 +139,7 @@ export class Sender {
     const context = requestContext(row, wire, call.context, view.toTask(), references);
     run.pause = view.status;
     run.replay = undefined;
-    run.journal.add(event, key);
+    run.journal.add(event, key, request.attachment);
     run.journal.add(working);
     view.apply(working);
     // Of two answers to one question, only the one that reaches the disk is executed.

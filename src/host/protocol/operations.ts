@@ -10,6 +10,7 @@ import type { Agent } from '../agents.js';
 import type { Engine } from '../engine/engine.js';
 import type { Subscription } from '../engine/subscription.js';
 import type { ErrorListener, Limits } from '../options.js';
+import type { PushConfigs } from '../push/configs.js';
 import { admit, type Call, type Incoming } from './admit.js';
 import { publicError, Refusal } from './errors.js';
 import { parseRequest, requests, type SendRequest } from './requests.js';
@@ -19,6 +20,8 @@ export interface Services {
   readonly engine: Engine;
   readonly limits: Limits;
   readonly onError: ErrorListener;
+  /** Set by the feature that delivers push notifications. */
+  push?: PushConfigs | undefined;
 }
 
 /** The response as wire JSON, or a stream's responses in groups. A stream is read only as fast as it can be sent. */
@@ -35,6 +38,7 @@ export type Dispatch = (incoming: Incoming) => Promise<Outcome>;
 
 interface Handling {
   engine: Engine;
+  push: PushConfigs | undefined;
   call: Call;
   /** Ties a subscription to the caller's connection. */
   hold(subscription: Subscription): Subscription;
@@ -55,13 +59,12 @@ function acceptsMediaType({ card }: Agent, mediaType: string): boolean {
   return [type, type.replace(/\/.*/s, '/*'), '*/*'].some((mode) => modes.includes(mode));
 }
 
-function checkSend({ agent, context }: Call, { message, configuration }: SendRequest): void {
+function checkSend({ agent, context }: Call, { message }: SendRequest): void {
   for (const { uri, required } of agent.card.capabilities?.extensions ?? []) {
     if (required && !context.requestedExtensions?.includes(uri)) {
       throw new ExtensionSupportRequiredError(`This agent requires the extension ${uri}. Name it in A2A-Extensions.`);
     }
   }
-  if (configuration?.taskPushNotificationConfig) throw new PushNotificationNotSupportedError();
   if (!agent.validateInputModes) return;
   const index = message.parts.findIndex(({ mediaType }) => mediaType && !acceptsMediaType(agent, mediaType));
   if (index !== -1) {
@@ -73,20 +76,36 @@ function checkStreaming({ agent }: Call): void {
   if (!agent.card.capabilities?.streaming) throw new UnsupportedOperationError('This agent does not stream.');
 }
 
-const noPush = operation(requests.any, () => Promise.reject(new PushNotificationNotSupportedError()));
+async function send({ engine, push, call, hold }: Handling, request: SendRequest): Promise<Subscription> {
+  checkSend(call, request);
+  if (!request.configuration?.taskPushNotificationConfig) return hold(await engine.send(call, request));
+  if (!push) throw new PushNotificationNotSupportedError();
+  // Taken out, so that neither the task's log nor the executor ever holds the webhook's credentials.
+  const { taskPushNotificationConfig, ...configuration } = request.configuration;
+  const attachment = await push.attach(call, request.message.taskId, taskPushNotificationConfig);
+  return hold(await engine.send(call, { ...request, configuration, attachment }));
+}
+
+function pushOperation<Request>(
+  schema: z.ZodType<Request>,
+  run: (push: PushConfigs, call: Call, request: Request) => Promise<string>,
+) {
+  return ({ push, call }: Handling, params: unknown, limits: Limits): Promise<Result> => {
+    if (!push) throw new PushNotificationNotSupportedError();
+    return run(push, call, parseRequest(schema, params, limits.nesting));
+  };
+}
 
 const OPERATIONS = {
-  SendMessage: operation(requests.send, async ({ engine, call, hold }, request) => {
-    checkSend(call, request);
+  SendMessage: operation(requests.send, async (handling, request) => {
     const { returnImmediately = false, historyLength } = request.configuration ?? {};
-    const answer = await hold(await engine.send(call, request)).answer(returnImmediately, historyLength);
+    const answer = await (await send(handling, request)).answer(returnImmediately, historyLength);
     if (answer === undefined) throw new Refusal('UNAVAILABLE', 'The connection closed before the task was at rest.');
     return answer;
   }),
-  SendStreamingMessage: operation(requests.send, async ({ engine, call, hold }, request) => {
-    checkStreaming(call);
-    checkSend(call, request);
-    return hold(await engine.send(call, request)).stream(request.configuration?.historyLength);
+  SendStreamingMessage: operation(requests.send, async (handling, request) => {
+    checkStreaming(handling.call);
+    return (await send(handling, request)).stream(request.configuration?.historyLength);
   }),
   SubscribeToTask: operation(requests.task, async ({ engine, call, hold }, { id }) => {
     checkStreaming(call);
@@ -95,10 +114,12 @@ const OPERATIONS = {
   GetTask: operation(requests.get, ({ engine, call }, { id, historyLength }) => engine.get(call, id, historyLength)),
   ListTasks: operation(requests.list, ({ engine, call }, request) => engine.list(call, request)),
   CancelTask: operation(requests.task, ({ engine, call }, { id }) => engine.cancel(call, id)),
-  CreateTaskPushNotificationConfig: noPush,
-  GetTaskPushNotificationConfig: noPush,
-  ListTaskPushNotificationConfigs: noPush,
-  DeleteTaskPushNotificationConfig: noPush,
+  CreateTaskPushNotificationConfig: pushOperation(requests.pushCreate, (push, call, config) =>
+    push.create(call, config),
+  ),
+  GetTaskPushNotificationConfig: pushOperation(requests.pushConfig, (push, call, key) => push.get(call, key)),
+  ListTaskPushNotificationConfigs: pushOperation(requests.pushList, (push, call, page) => push.list(call, page)),
+  DeleteTaskPushNotificationConfig: pushOperation(requests.pushConfig, (push, call, key) => push.delete(call, key)),
   GetExtendedAgentCard: operation(requests.any, () =>
     Promise.reject(new UnsupportedOperationError('This agent has no extended card.')),
   ),
@@ -110,7 +131,7 @@ export function isOperation(name: string): name is Operation {
   return Object.hasOwn(OPERATIONS, name);
 }
 
-export function createDispatch({ agents, engine, limits, onError }: Services): Dispatch {
+export function createDispatch({ agents, engine, limits, onError, push }: Services): Dispatch {
   const disclose = (error: unknown) => {
     if (!(error instanceof A2AError)) onError(error, {});
     return publicError(error);
@@ -129,7 +150,7 @@ export function createDispatch({ agents, engine, limits, onError }: Services): D
         incoming.onGone(() => subscription.close());
         return subscription;
       };
-      const result = await OPERATIONS[incoming.operation]({ engine, call, hold }, incoming.params, limits);
+      const result = await OPERATIONS[incoming.operation]({ engine, push, call, hold }, incoming.params, limits);
       return {
         result: typeof result === 'string' ? result : guarded(result),
         extensions: () => call.context.activatedExtensions ?? [],

@@ -62,6 +62,24 @@ const part = message({
   'must have exactly one of text, raw, url and data',
 );
 
+/** It goes into a header as it is. */
+const headerValue = z
+  .string()
+  .max(8192)
+  .regex(/^([!-~]([ -~]*[!-~])?)?$/, 'must be printable ASCII, with no space at either end')
+  .transform(emptyAsUnset)
+  .optional();
+const pushConfig = {
+  id: optionalId,
+  url: z.string().min(1, 'is required').max(4096).refine(URL.canParse, 'must be an absolute URL'),
+  token: headerValue,
+  authentication: message({
+    scheme: z.string().regex(/^[\w!#$%&'*+.^`|~-]{1,64}$/, 'must be an HTTP authentication scheme, such as Bearer'),
+    credentials: headerValue,
+  }).optional(),
+};
+const inlinePushConfig = message({ ...pushConfig, taskId: optionalId });
+
 const send = message({
   message: message({
     messageId: requiredId,
@@ -75,7 +93,7 @@ const send = message({
   }),
   configuration: message({
     acceptedOutputModes: z.array(z.string()).optional(),
-    taskPushNotificationConfig: struct,
+    taskPushNotificationConfig: inlinePushConfig.optional(),
     historyLength: count(0),
     returnImmediately: z.boolean().optional(),
   }).optional(),
@@ -104,10 +122,15 @@ export const requests = {
   list,
   get: message({ id: requiredId, historyLength: count(0) }),
   task: message({ id: requiredId }),
+  pushCreate: message({ ...pushConfig, taskId: requiredId }),
+  pushConfig: message({ taskId: requiredId, id: requiredId }),
+  pushList: message({ taskId: requiredId, pageSize: count(0), pageToken: text }),
   any: message({}),
 };
 
 export type SendRequest = z.output<typeof send>;
+export type PushConfigRequest = z.output<typeof inlinePushConfig>;
+export type PushListRequest = z.output<typeof requests.pushList>;
 export type ListRequest = z.output<typeof list>;
 
 /** The path to the first value that is nested too deep, or is a number that JSON cannot hold, from the inside out. */

@@ -1,4 +1,11 @@
-import { ListTasksResponse, SendMessageResponse, StreamResponse, Task } from '@a2a-js/sdk';
+import {
+  ListTaskPushNotificationConfigsResponse,
+  ListTasksResponse,
+  SendMessageResponse,
+  StreamResponse,
+  Task,
+  TaskPushNotificationConfig,
+} from '@a2a-js/sdk';
 import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { Client, credentials, Metadata, status } from '@grpc/grpc-js';
 import { CODECS } from '../../../src/host/bindings/codecs.js';
@@ -88,7 +95,15 @@ function openGrpc({ url, tenant }) {
     'grpc.use_local_subchannel_pool': 1,
     'grpc.enable_http_proxy': 0,
   });
-  const responses = { SendMessage: SendMessageResponse, ListTasks: ListTasksResponse, GetTask: Task, CancelTask: Task };
+  const responses = {
+    SendMessage: SendMessageResponse,
+    ListTasks: ListTasksResponse,
+    GetTask: Task,
+    CancelTask: Task,
+    CreateTaskPushNotificationConfig: TaskPushNotificationConfig,
+    GetTaskPushNotificationConfig: TaskPushNotificationConfig,
+    ListTaskPushNotificationConfigs: ListTaskPushNotificationConfigsResponse,
+  };
   const start = (operation, params, headers) => {
     const method = A2AService[operation[0].toLowerCase() + operation.slice(1)];
     const request = CODECS[operation].request.fromJSON({ tenant, ...params });
