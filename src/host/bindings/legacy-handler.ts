@@ -41,7 +41,9 @@ export function legacyHandler(
     listTasks: unary('ListTasks'),
     cancelTask: unary('CancelTask'),
     createTaskPushNotificationConfig: unary('CreateTaskPushNotificationConfig'),
-    getTaskPushNotificationConfig: unary('GetTaskPushNotificationConfig'),
+    // In 0.3 the configuration's id is optional, and one that was given none has its task's.
+    getTaskPushNotificationConfig: (request) =>
+      unary<never>('GetTaskPushNotificationConfig')({ ...request, id: request.id || request.taskId }),
     listTaskPushNotificationConfigs: unary('ListTaskPushNotificationConfigs'),
     deleteTaskPushNotificationConfig: unary('DeleteTaskPushNotificationConfig'),
     getAuthenticatedExtendedAgentCard: unary('GetExtendedAgentCard'),

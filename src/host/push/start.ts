@@ -18,8 +18,8 @@ export async function startPush(host: HostParts, options: PushOptions): Promise<
   const runner = new Runner(parts);
   host.push = new PushConfigs(parts, runner);
   store.onCommit((written) => {
- for (const { after } of written ?? []) runner.wake(after.id);
-});
+    for (const { after } of written ?? []) runner.wake(after.id);
+  });
   return {
     capabilities: { pushNotifications: true },
     routes: [
