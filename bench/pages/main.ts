@@ -2,10 +2,15 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
-import { readDocument } from '../../src/sources/index.js';
+
 import { goldRows, MetadataTally, QuoteTally } from './gold.js';
 
-// npm run bench -- pages DATA [--misses] [--speed PAGES]
+// The built code is what users run, and tsx slows the closures of the source.
+const { readDocument }: typeof import('../../src/sources/index.js') = await import(
+  new URL('../../dist/sources/index.js', import.meta.url).href
+);
+
+// npm run build && npm run bench -- pages DATA [--misses] [--speed PAGES]
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { misses: { type: 'boolean' }, speed: { type: 'string' } },
@@ -30,6 +35,12 @@ async function accuracy(): Promise<void> {
   console.log(`${pages.length} pages, ${refused} refused, ${partial} read as partial\n${quotes}\n${metadata}`);
 }
 
+/** Processor time, which other work on the machine disturbs less than the clock. */
+function cpuMs(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
 async function speed(sample: typeof pages): Promise<void> {
   const { Readability } = await import('@mozilla/readability');
   const { parseHTML } = await import('linkedom');
@@ -37,22 +48,18 @@ async function speed(sample: typeof pages): Promise<void> {
     read,
     ({ bytes }: (typeof pages)[number]) => new Readability(parseHTML(bytes.toString()).document).parse(),
   ];
-  const totals = [0, 0];
-  // The first round warms both sides up.
-  for (const timed of [false, true]) {
-    for (const page of sample) {
-      for (const [side, run] of sides.entries()) {
-        const before = performance.now();
-        await Promise.resolve(page)
-          .then(run as (page: unknown) => unknown)
-          .catch(() => {});
-        if (timed) totals[side] = (totals[side] ?? 0) + performance.now() - before;
-      }
+  const best = sides.map(() => Number.POSITIVE_INFINITY);
+  // The sides take turns by whole rounds, so that neither pays for collecting the other's garbage.
+  for (let round = 0; round < 5; round++) {
+    for (const [side, run] of sides.entries()) {
+      const before = cpuMs();
+      for (const page of sample) await (async () => run(page))().catch(() => {});
+      best[side] = Math.min(best[side] as number, (cpuMs() - before) / sample.length);
     }
   }
-  const [ours = 0, theirs = 0] = totals.map((total) => total / sample.length);
+  const [ours = 0, theirs = 0] = best;
   console.log(
-    `citewire ${ours.toFixed(2)} ms a page, Readability on linkedom ${theirs.toFixed(1)} ms: ${(theirs / ours).toFixed(1)}x`,
+    `citewire ${ours.toFixed(2)} ms of CPU a page, Readability on linkedom ${theirs.toFixed(1)} ms: ${(theirs / ours).toFixed(1)}x`,
   );
 }
 

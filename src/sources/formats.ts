@@ -44,13 +44,22 @@ function mediaTypeOf(bytes: Uint8Array, { url, contentType = '' }: DocumentOrigi
   return named ?? (/pdf/i.test(contentType) ? 'application/pdf' : 'text/plain');
 }
 
+/** Kept, because under a module loader even a repeated import takes as long as reading a page. */
+let htmlReader: typeof import('./html/read.js') | undefined;
+
+/** A stray NUL, as exports leave, is not enough. */
+const isBinary = (text: string) => text.includes('\0') && /[^\P{Cc}\s\0]|\0.\0.\0/u.test(text.slice(0, 4096));
+
 async function readAs(type: MediaType, bytes: Uint8Array, origin: DocumentOrigin): Promise<Reading> {
-  if (type === 'text/html') return (await import('./html/read.js')).readHtml(bytes, origin);
+  if (type === 'text/html') {
+    htmlReader ??= await import('./html/read.js');
+    return htmlReader.readHtml(bytes, origin);
+  }
   if (type === 'application/pdf') return (await import('./pdf/read.js')).readPdf(bytes, origin.signal);
   if (type === DOCX) return (await import('./docx.js')).readDocx(bytes);
   const text = decodeText(bytes);
-  if (text.includes('\0')) throw unavailable('It is not HTML, PDF, DOCX, Markdown, JSON or text.');
-  return type === 'application/json' ? readJson(text) : readMarkdown(text);
+  if (isBinary(text)) throw unavailable('It is not HTML, PDF, DOCX, Markdown, JSON or text.');
+  return (type === 'application/json' && readJson(text)) || readMarkdown(text);
 }
 
 export function checkSize(bytes: number): void {

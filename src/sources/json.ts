@@ -1,8 +1,8 @@
 import type { Region } from '../contract/capture.js';
-import { messageOf } from '../contract/errors.js';
+
 import { byStart } from '../contract/table-regions.js';
 import { metadataOf } from './fields.js';
-import { type Reading, unavailable } from './reading.js';
+import type { Reading } from './reading.js';
 
 /** A longer value is prose, which the judge reads by sentences. */
 const MAX_FIELD = 200;
@@ -71,12 +71,13 @@ function render(json: string): Pick<Reading, 'text' | 'regions'> {
   return { text: text + json.slice(copied), regions: regions.sort(byStart) };
 }
 
-export function readJson(json: string): Reading {
+/** Gives undefined for JSON with comments or faults, which can still be quoted as text. */
+export function readJson(json: string): Reading | undefined {
   let value: unknown;
   try {
     value = JSON.parse(json);
-  } catch (error) {
-    throw unavailable(`It is not valid JSON: ${messageOf(error)}.`, error);
+  } catch {
+    return undefined;
   }
   return { ...metadataOf(value), ...render(json) };
 }

@@ -23,7 +23,9 @@ function checkRedirect(asked: URL, reached: URL): void {
   const place = reached.origin + reached.pathname;
   if (isWall(reached) && !isWall(asked)) throw unavailable(`It redirects to a login or consent page, ${place}.`);
   const lost =
-    reached.pathname === '/' && !reached.search && !/^\/(?:(?:index|home|default)[.\w]*)?$/i.test(asked.pathname);
+    reached.pathname === '/' &&
+    !reached.search &&
+    !/^\/(?:(?:index|home|default)[.\w]*|[a-z]{2}(?:-[a-z]{2})?\/?)?$/i.test(asked.pathname);
   if (lost && hostOf(asked.href) === hostOf(reached.href))
     throw unavailable(`It redirects to the home page, ${place}.`);
 }

@@ -103,8 +103,15 @@ describe('DOCX', () => {
     expect([docx.title, docx.publication_date]).toEqual(['Q3 & after', undefined]);
   });
 
+  it('marks hidden text', async () => {
+    const body = `${p('Ore rose.')}<w:p><w:r><w:rPr><w:vanish/></w:rPr><w:t>It fell.</w:t></w:r></w:p>`;
+    expect(textsOf(await read('a.docx', await docxOf(body)), 'hidden')).toEqual(['It fell.']);
+  });
+
   it('is refused if it unpacks past the limit', async () => {
-    await expect(read('a.docx', await docxOf(' '.repeat(MAX_SOURCE_BYTES)))).rejects.toThrow('over the limit');
+    for (const body of [' '.repeat(MAX_SOURCE_BYTES), '<w:p/>'.repeat(1_000_001)]) {
+      await expect(read('a.docx', await docxOf(body))).rejects.toThrow('over the limit');
+    }
   });
 });
 
@@ -144,19 +151,25 @@ describe('Markdown and JSON', () => {
     ));
 });
 
+it.each([
+  ['a.json', '// note\n{"a": 1,}'],
+  ['a.txt', 'Ore rose.\0'],
+])('reads an untidy %s as text', async (name, text) => {
+  expect((await read(name, text)).text).toBe(text);
+});
+
 it('decodes text as Windows saves it', () => {
   const saved = [Buffer.from('\uFEFF“é”'), Buffer.from('\uFEFF“é”', 'utf16le'), Buffer.from([0x93, 0xe9, 0x94])];
   expect(saved.map(decodeText)).toEqual(['“é”', '“é”', '“é”']);
 });
 
 it('names the cause for a file that cannot be read', async () => {
-  const folder = folderWith({ 'empty.md': '', 'huge.txt': '', 'a.png': Buffer.from([137, 80, 0, 0]), 'bad.json': '{' });
+  const folder = folderWith({ 'empty.md': '', 'huge.txt': '', 'a.png': Buffer.from([137, 80, 26, 0]) });
   truncateSync(join(folder, 'huge.txt'), MAX_SOURCE_BYTES + 1);
   const causes = {
     'empty.md': 'empty',
     'huge.txt': 'limit',
     'a.png': 'not HTML',
-    'bad.json': 'not valid JSON',
     gone: 'no such file',
     '.': 'a folder',
   };

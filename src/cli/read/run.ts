@@ -65,7 +65,7 @@ function describe({ url, text, title, publisher, publication_date, complete }: C
   const fields = { URL: url, Title: title, Publisher: publisher, Published: publication_date };
   const lines = Object.entries(fields).map(([name, value]) => `${`${name}:`.padEnd(11)}${value ?? '(not stated)'}`);
   if (!complete) lines.push('This is only a part of the source.');
-  return `${lines.join('\n')}\n\n${text.trimEnd()}\n`;
+  return `${lines.join('\n')}\n\n${text.trimEnd().replace(/\r\n?/g, '\n')}\n`;
 }
 
 export async function runRead(sources: string[], flags: ReadFlags): Promise<void> {

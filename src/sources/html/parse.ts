@@ -1,9 +1,9 @@
-import { Parser } from 'htmlparser2';
 import type { Region, Span } from '../../contract/capture.js';
 import { byStart, type Cell, tableRegions } from '../../contract/table-regions.js';
 import { unavailable } from '../reading.js';
 import { subscript, superscript } from '../scripts.js';
-import { type Attributes, BLOCKS, outsideReason, UNSEEN } from './roles.js';
+import { type Attributes, decodeEntities, type PageHandler, walkHtml } from './events.js';
+import { BLOCKS, outsideReason, UNSEEN } from './roles.js';
 import { Signals } from './signals.js';
 import { Gap, TextBuilder } from './text-builder.js';
 
@@ -27,7 +27,7 @@ const MAX_DEPTH = 5000;
 const LONGEST_CELL = 1500;
 const LONGEST_CAPTION = 300;
 
-class PageParser {
+class PageParser implements PageHandler {
   readonly #out = new TextBuilder();
   readonly #signals = new Signals();
   readonly #regions: Region[] = [];
@@ -39,15 +39,16 @@ class PageParser {
   #depth = 0;
   #unseen: { depth: number; text?: string } | undefined;
   #isMark = false;
+  readonly #withSpan = this.#span.bind(this);
   /** The latest cell, while it is open. */
   #cell: Span | undefined;
 
-  onopentag(name: string, attributes: Attributes): void {
+  open(name: string, attributes: Attributes): void {
     if (++this.#depth > MAX_DEPTH) throw unavailable(`Its elements are nested over ${MAX_DEPTH} deep.`);
     if (this.#unseen) return;
     const out = this.#out;
     const label = attributes.id ? `${attributes.class ?? ''} ${attributes.id}` : (attributes.class ?? '');
-    const keep = this.#signals.note(name, attributes, label, (then) => this.#span(then));
+    const keep = this.#signals.note(name, attributes, label, this.#withSpan);
     if (UNSEEN.has(name)) {
       const unseen = { depth: this.#depth, text: keep && '' };
       this.#unseen = unseen;
@@ -71,16 +72,19 @@ class PageParser {
       this.#enter(name);
       this.#isMark = false;
       this.#span((span) => this.#isMark && this.#regions.push({ kind: 'interruption', ...span }));
-    } else if (/^h[1-6]$/.test(name)) {
+    } else if (name[0] === 'h' && /^h[1-6]$/.test(name)) {
       this.#span((span) => this.#regions.push({ kind: 'heading', level: Number(name[1]), ...span }));
     } else if (name[0] === 't' || name === 'caption') this.#openTablePart(name, attributes);
   }
 
-  ontext(text: string): void {
-    const within = this.#within;
+  text(raw: string): void {
     if (this.#unseen) {
-      if (this.#unseen.text !== undefined) this.#unseen.text += text;
-    } else if (within.sup) {
+      if (this.#unseen.text !== undefined) this.#unseen.text += raw;
+      return;
+    }
+    const within = this.#within;
+    const text = decodeEntities(raw);
+    if (within.sup) {
       // A raised link within the page, or a raised note in brackets, marks a footnote.
       this.#isMark ||= within.a > 0 || text.startsWith('[');
       const inBrackets = /[[\]]/.test(text) || this.#out.touching === '[';
@@ -91,7 +95,7 @@ class PageParser {
     else this.#out.write(text);
   }
 
-  onclosetag(name: string): void {
+  close(name: string): void {
     while (this.#closers.at(-1)?.depth === this.#depth) this.#closers.pop()?.run();
     if (this.#unseen?.depth === this.#depth) this.#unseen = undefined;
     else if (!this.#unseen && BLOCKS.has(name)) this.#blockEdge(name);
@@ -183,6 +187,6 @@ class PageParser {
 /** Reads the whole of a page in one pass. Nothing is dropped as boilerplate: what is not the main text is marked. */
 export function parsePage(html: string): Page {
   const page = new PageParser();
-  new Parser(page).end(html);
+  walkHtml(html, page);
   return page.finish();
 }

@@ -1,4 +1,5 @@
-export type Attributes = Record<string, string | undefined>;
+import type { Attributes } from './events.js';
+
 export type Outside = 'hidden' | 'navigation' | 'comment';
 
 const names = (list: string) => new Set(list.split(' '));

@@ -1,5 +1,5 @@
 import type { Span } from '../../contract/capture.js';
-import type { Attributes } from './roles.js';
+import type { Attributes } from './events.js';
 
 /** An element that says, by its name or class, that it holds a date. */
 export interface DatedElement extends Span {
@@ -72,12 +72,12 @@ export class Signals {
       };
     } else if (name === 'link') {
       if (attributes.rel?.toLowerCase() === 'canonical') this.canonical ??= attributes.href;
-    } else if (name === 'html') this.language ||= attributes.lang ?? attributes['xml:lang'] ?? '';
+    } else if (name === 'html') this.language ||= attributes.lang ?? '';
     else if (name === 'input') this.hasPassword ||= attributes.type?.toLowerCase() === 'password';
-    else if (name !== 'body' && this.dated.length < MOST) {
+    else if ((label || itemprop || name === 'time') && name !== 'body' && this.dated.length < MOST) {
       if (name === 'time' || itemprop?.includes('date') || DATED.test(label)) {
         const value = attributes.datetime ?? content ?? attributes.title;
-        const marks = `${name} ${label} ${itemprop ?? ''} ${attributes.property ?? ''} ${'pubdate' in attributes ? 'pubdate' : ''}`;
+        const marks = `${name} ${label} ${itemprop ?? ''} ${attributes.property ?? ''} ${attributes.pubdate === undefined ? '' : 'pubdate'}`;
         if (itemprop === 'datePublished' && value && !this.meta.has('itemprop:datepublished'))
           this.meta.set('itemprop:datepublished', value);
         withSpan((span) => this.dated.push({ ...span, label: marks, value }));
