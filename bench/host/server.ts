@@ -15,12 +15,16 @@ async function startOurs(db: string): Promise<Addresses> {
   return { http: url, grpc: url };
 }
 
-async function sdkSqliteStore(db: string): Promise<TaskStore> {
-  const { default: Sqlite } = await import('better-sqlite3');
-  const { Kysely, SqliteDialect } = await import('kysely');
+async function sdkStore(side: Side, db: string): Promise<TaskStore> {
+  if (side === 'SDK in memory') return new InMemoryTaskStore();
+  const { Kysely, PostgresDialect, SqliteDialect } = await import('kysely');
   const { DatabaseTaskStore } = await import('@a2a-js/sdk/server/database');
-  execFileSync('npx', ['--no', 'a2a-db', 'upgrade', '--url', `sqlite:${db}`]);
-  const database = new Sqlite(db);
+  execFileSync('npx', ['--no', 'a2a-db', 'upgrade', '--url', side === 'SDK on SQLite' ? `sqlite:${db}` : db]);
+  if (side === 'SDK on PostgreSQL') {
+    const pool = new (await import('pg')).Pool({ connectionString: db, max: 10 });
+    return new DatabaseTaskStore(new Kysely({ dialect: new PostgresDialect({ pool }) }));
+  }
+  const database = new (await import('better-sqlite3')).default(db);
   // As durable as ours, and in the faster of SQLite's journal modes.
   database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
   return new DatabaseTaskStore(new Kysely({ dialect: new SqliteDialect({ database }) }));
@@ -50,10 +54,7 @@ async function startSdk(store: TaskStore): Promise<Addresses> {
 }
 
 const [side, db] = process.argv.slice(2) as [Side, string];
-const addresses =
-  side === 'citewire'
-    ? await startOurs(db)
-    : await startSdk(side === 'SDK in memory' ? new InMemoryTaskStore() : await sdkSqliteStore(db));
+const addresses = side === 'citewire' ? await startOurs(db) : await startSdk(await sdkStore(side, db));
 process.on('disconnect', () => process.exit());
 process.on('message', (collect) => {
   if (collect) globalThis.gc?.();

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 export const SIDES = ['citewire', 'SDK in memory', 'SDK on SQLite'] as const;
-export type Side = (typeof SIDES)[number];
+export type Side = (typeof SIDES)[number] | 'SDK on PostgreSQL';
 
 export interface Addresses {
   http: string;
@@ -24,11 +24,11 @@ export interface RunningServer extends Addresses {
   stop(): Promise<void>;
 }
 
-/** Starts a server on a new database in the folder for temporary files, which must be on a real disk. */
-export async function startServer(side: Side): Promise<RunningServer> {
+/** Starts a server on `db`, or on a new SQLite file in the folder for temporary files, which must be on a real disk. */
+export async function startServer(side: Side, db?: string): Promise<RunningServer> {
   const folder = mkdtempSync(join(tmpdir(), 'citewire-bench-'));
   const execArgv = ['--import', 'tsx', '--expose-gc'];
-  const child = fork(join(import.meta.dirname, 'server.ts'), [side, join(folder, 'tasks.db')], { execArgv });
+  const child = fork(join(import.meta.dirname, 'server.ts'), [side, db ?? join(folder, 'tasks.db')], { execArgv });
   const exited = once(child, 'exit');
   const failed = exited.then(() => Promise.reject(new Error(`The server "${side}" exited.`)));
   const reply = async () => (await Promise.race([once(child, 'message'), failed]))[0];

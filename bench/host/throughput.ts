@@ -1,6 +1,6 @@
 import { handOff } from './agent.js';
 import { BINDINGS, type Binding, load } from './load.js';
-import { median, type RunningServer, SIDES, startServer } from './servers.js';
+import { median, type RunningServer, SIDES, type Side, startServer } from './servers.js';
 
 const ROUNDS = 3;
 const WARM_UP_TASKS = 3000;
@@ -14,11 +14,16 @@ async function round(server: RunningServer, binding: Binding, seconds: number) {
 }
 
 /** Tasks a second on each binding: the median of three rounds in which the servers take turns. */
-export async function measureThroughput(seconds = 2, only?: string): Promise<void> {
+export async function measureThroughput(
+  seconds = 2,
+  only?: string,
+  sides: readonly Side[] = SIDES,
+  db?: (side: Side) => Promise<string>,
+): Promise<void> {
   console.log(`Requests of ${JSON.stringify(handOff(crypto.randomUUID())).length} bytes, 32 connections`);
   const rows = [];
   for (const binding of BINDINGS.filter((name) => name === (only ?? name))) {
-    const servers = await Promise.all(SIDES.map(startServer));
+    const servers = await Promise.all(sides.map(async (side) => startServer(side, await db?.(side))));
     // By count and not by time, so that each has its code compiled however busy the machine is.
     for (const server of servers) await load(server, binding, handOff, (sent) => sent < WARM_UP_TASKS);
     const results = servers.map((): Awaited<ReturnType<typeof round>>[] => []);
@@ -30,7 +35,7 @@ export async function measureThroughput(seconds = 2, only?: string): Promise<voi
     for (const [index, rate] of rates.entries()) {
       rows.push({
         binding,
-        server: SIDES[index],
+        server: sides[index],
         'tasks a second': Math.round(rate),
         'citewire is, times': Number(((rates[0] ?? 0) / rate).toFixed(1)),
         'CPU ms a task': Number(median(results[index]?.map(({ cpuMs }) => cpuMs) ?? []).toFixed(2)),

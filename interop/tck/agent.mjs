@@ -30,9 +30,12 @@ async function execute({ taskId, contextId, task, userMessage }, bus) {
     const status = { state: `TASK_STATE_${state}`, message: saying(text) };
     bus.publish(AgentEvent.statusUpdate(TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status })));
   };
-  if (asks('tck-message-response')) return bus.publish(AgentEvent.message(Message.fromJSON(saying('Direct message response'))));
+  if (asks('tck-message-response'))
+    return bus.publish(AgentEvent.message(Message.fromJSON(saying('Direct message response'))));
 
-  bus.publish(AgentEvent.task(task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_SUBMITTED' } })));
+  bus.publish(
+    AgentEvent.task(task ?? Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_SUBMITTED' } })),
+  );
   if (asks('tck-input-required')) return enter('INPUT_REQUIRED');
   if (asks('tck-reject-task')) return enter('REJECTED', 'rejected');
   enter('WORKING');

@@ -1,3 +1,5 @@
+import type { Append } from './types.js';
+
 export type SqlValue = string | number | null;
 
 /** Runs SQL that SQLite and PostgreSQL both understand, with `?` for each parameter. Integers come back as numbers. */
@@ -18,6 +20,8 @@ export interface Database extends Sql {
   transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** A transaction that no other host's `exclusively` runs beside. */
   exclusively<T>(work: (transaction: Sql) => Promise<T>): Promise<T>;
+  /** Runs `writeAppends` in a transaction, for an engine that has a quicker way to than `transaction`. */
+  writeAppends?(appends: readonly Append[]): Promise<boolean[]>;
   /** Whether the host of that name may still be running its tasks. */
   isAlive(writer: string): Promise<boolean>;
   /** Calls back after another host commits: with the tasks that changed, or with nothing if any may have. */

@@ -2,13 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { isBusy } from './sqlite-connection.js';
 
 /** A younger file may belong to a host that has made it and is about to lock it. */
 const SWEEP_AFTER_MS = 60_000;
-
-export function isBusy(error: unknown): boolean {
-  return error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
-}
 
 /**
  * Tells the live hosts of one SQLite file from the dead. Each holds a lock on an empty file of its own, which the

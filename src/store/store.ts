@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database } from './database.js';
 import { Reads } from './reads.js';
 import type { Append, TaskRow } from './types.js';
@@ -17,6 +16,8 @@ interface Waiting {
 }
 
 const RETRY_WAKE_MS = 250;
+/** A group this large starts at once, so that the disk works on it while the next is gathered. */
+const FULL_GROUP = 16;
 
 /** Tasks as append-only logs of numbered events. It keeps events as lines of text, and never looks inside one. */
 export class Store extends Reads {
@@ -24,6 +25,7 @@ export class Store extends Reads {
   readonly #commitListeners: CommitListener[] = [];
   #waiting: Waiting[] = [];
   #committing: Promise<void> | undefined;
+  #startEarly: (() => void) | undefined;
   #closed = false;
 
   constructor(readonly database: Database) {
@@ -37,7 +39,7 @@ export class Store extends Reads {
    */
   append(take: () => Append): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ take, resolve, reject });
+      if (this.#waiting.push({ take, resolve, reject }) === FULL_GROUP) this.#startEarly?.();
       this.#committing ??= this.#commitAll();
     });
   }
@@ -71,19 +73,25 @@ export class Store extends Reads {
   }
 
   async #commitAll(): Promise<void> {
+    const { database } = this;
     while (this.#waiting.length > 0) {
       // Requests that are already in the sockets' buffers get to share this commit's wait for the disk.
-      await nextTurn();
+      await new Promise<void>((resolve) => {
+        this.#startEarly = resolve;
+        if (this.#waiting.length >= FULL_GROUP) resolve();
+        else setImmediate(resolve);
+      });
       const group = this.#waiting.map((waiting) => ({ waiting, append: waiting.take() }));
       this.#waiting = [];
       // Of two appends to one task, both made from the same row, only the first can stand.
-      const appends = new Map(group.toReversed().map(({ append }) => [append.after.id, append]));
+      const firsts = new Map(group.toReversed().map(({ append }) => [append.after.id, append]));
+      const appends = [...firsts.values()].reverse();
       const start = performance.now();
       let written: Append[] | undefined;
       try {
-        written = await this.database.transaction((transaction) =>
-          writeAppends(transaction, [...appends.values()].reverse()),
-        );
+        const outcomes = await (database.writeAppends?.(appends) ??
+          database.transaction((sql) => writeAppends(sql, appends)));
+        written = appends.filter((_, index) => outcomes[index]);
         const stood = new Set(written);
         for (const { waiting, append } of group) waiting.resolve(stood.has(append));
       } catch (error) {

@@ -71,8 +71,8 @@ function recount(sql: Sql, changes: readonly { before?: TaskRow | undefined; aft
   );
 }
 
-/** Writes a group of appends, each to a different task, and returns those that were not refused. */
-export async function writeAppends(transaction: Transaction, appends: readonly Append[]): Promise<Append[]> {
+/** Writes a group of appends, each to a different task, and says of each whether it stood. */
+export async function writeAppends(transaction: Transaction, appends: readonly Append[]): Promise<boolean[]> {
   const keyed = appends.flatMap(({ message, after }) => (message ? [[message.key, after.id, message.seq]] : []));
   const firstSeen = idsOf(await insertMessages(transaction, keyed));
   const fresh = appends.filter(({ message, after }) => !message || firstSeen.has(after.id));
@@ -101,7 +101,8 @@ export async function writeAppends(transaction: Transaction, appends: readonly A
   await recount(transaction, written);
   // No other host can be watching a task that is new.
   await transaction.announce(written.flatMap(({ before }) => before?.id ?? []));
-  return written;
+  const stood = new Set(written);
+  return appends.map((append) => stood.has(append));
 }
 
 /** Takes a task in progress from whichever host writes it, however busy that host is. */

@@ -3,7 +3,6 @@ import type { Dispatch, Operation } from '../protocol/operations.js';
 import { isObject } from '../protocol/requests.js';
 import { type Exchange, echo } from './exchange.js';
 
-const TYPE = 'application/a2a+json';
 const CONFIGS = '/tasks/{taskId}/pushNotificationConfigs';
 
 const ROUTES = (
@@ -27,6 +26,14 @@ const ROUTES = (
   operation,
   pattern: new RegExp(`^(?:/(?<tenant>[^/]+))??${path.replace(/\{(\w+)\}/g, '(?<$1>[^/]+)')}/?$`),
 }));
+
+/** The protocol's own media type, unless the caller speaks of plain JSON alone, as those written for 1.0.0 do. */
+function typeFor({ headers }: Exchange): string {
+  const named = `${headers.accept} ${headers['content-type']}`;
+  return named.includes('application/json') && !named.includes('a2a+json')
+    ? 'application/json'
+    : 'application/a2a+json';
+}
 
 function decode(field: string, text: string): string {
   try {
@@ -58,7 +65,7 @@ function restError({ http, status, message, details }: Failure): string {
 
 export function sendRestError(exchange: Exchange, error: unknown): void {
   const failure = failureOf(error);
-  exchange.send(failure.http, TYPE, restError(failure), failure.headers);
+  exchange.send(failure.http, typeFor(exchange), restError(failure), failure.headers);
 }
 
 /** The HTTP+JSON binding. `path` is what follows the agent's address. */
@@ -70,7 +77,7 @@ export async function serveRest(exchange: Exchange, dispatch: Dispatch, agent: s
     const { operation, pattern } = route;
     const params = await paramsOf(exchange, pattern.exec(path)?.groups ?? {});
     const { result, extensions } = await dispatch({ operation, params, version: '1.0', agent, headers, onGone });
-    if (typeof result === 'string') return exchange.send(200, TYPE, result, echo(extensions()));
+    if (typeof result === 'string') return exchange.send(200, typeFor(exchange), result, echo(extensions()));
     await exchange.stream(result, { response: (json) => json, error: (error) => restError(failureOf(error)) }, () =>
       echo(extensions()),
     );

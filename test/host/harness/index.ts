@@ -87,7 +87,7 @@ export async function world(binding = bindings[0], database = databases[0]) {
   const errors = [];
   const withCallers = async (url) => ({
     a: await callerOf(binding, url),
-    callerOf: (name) => callerOf(binding, `${url}/agents/${name}`),
+    callerOf: (name, via = binding) => callerOf(via, `${url}/agents/${name}`),
   });
   return {
     db,
