@@ -21,10 +21,10 @@ if [ -z "${PYTHON:-}" ]; then
 fi
 
 mkfifo "$work/listening"
-node "$here/../../dist/cli/main.js" serve --json --port 0 --db "$work/tasks.db" --agent "$here/agent.mjs" >"$work/listening" &
+node "$here/host.mjs" "$work/tasks.db" >"$work/listening" &
 host=$!
-read -r addresses <"$work/listening"
+read -r url <"$work/listening"
 
-"$PYTHON" run_tck.py --sut-host "$(node -p "($addresses).url")" -- --webhook-host=127.0.0.1 -rfEs --tb=line | tee "$work/log" || true
+"$PYTHON" run_tck.py --sut-host "$url" -- --webhook-host=127.0.0.1 -rfEs --tb=line | tee "$work/log" || true
 diff <(grep -v '^#' "$here/known-failures.txt" | sort) <(sed -nE 's/^(FAILED|ERROR) [^ ]*::([^ ]*).*/\2/p' "$work/log" | sort)
 echo 'The kit failed only where it is known to contradict A2A 1.0.1.'

@@ -46,8 +46,10 @@ export async function openSqlite(path: string): Promise<Database> {
     exclusively: transaction,
     writeAppends(appends) {
       if (appends.length >= BUSY_GROUP) thread ??= new CommitThread(file, { onReady, onChange });
+      // An attachment is a function, which cannot be sent to another thread.
+      const canSend = appends.every(({ message }) => !message?.attachment);
       return inTurn(() =>
-        thread?.isReady ? thread.write(appends) : writing.transaction((sql) => writeAppends(sql, appends)),
+        canSend && thread?.isReady ? thread.write(appends) : writing.transaction((sql) => writeAppends(sql, appends)),
       );
     },
     scrub: () => inTurn(() => writing.scrub()),

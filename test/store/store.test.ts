@@ -103,7 +103,10 @@ describe.each(databases)('on $name', (database) => {
     store.watch('t0', ({ state }) => heard.push(state));
     await extend(other, await other.task(scope, 't0'), ['done'], { state: 3 });
     await until(() => expect(heard).toContain(3));
-    await store.remove(['t1']);
+    const attached = [];
+    const attachment = async (_sql, id) => void attached.push(id);
+    expect([await create(store, rowOf('with'), { key: 'k', seq: 1, attachment }), attached]).toEqual([true, ['with']]);
+    await store.remove(['t1', 'with']);
     await other.database.transaction((sql) => database.failWrites(sql, true));
     await expect(burst()).rejects.toThrow('no space');
     expect(await Promise.all([1, 2, 3, undefined].map((state) => other.count(scope, { state })))).toEqual([
