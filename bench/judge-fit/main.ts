@@ -4,13 +4,13 @@ import { parseArgs } from 'node:util';
 import { DEFAULT_JUDGE } from '../../src/judge/model/checkpoints.js';
 import { RecordedModel } from '../judge/recorded-model.js';
 import { loadRows } from '../judge/rows.js';
-import { examineRows, fitHead } from '../judge/training.js';
+import { fitHead, trainingSet } from '../judge/training.js';
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { record: { type: 'string' } } });
-if (!positionals[0]) throw new Error('Usage: npm run bench -- judge-fit DATA/support [--record FILE]');
+if (!positionals[0]) throw new Error('Usage: npm run bench -- judge-fit DATA/support [--record FOLDER]');
 
 const model = new RecordedModel(DEFAULT_JUDGE, values.record);
-const rows = await examineRows(loadRows(positionals[0]), model);
+const rows = await trainingSet(loadRows(positionals[0]), model);
 const { fingerprint } = await model.warm();
 await model.close();
 

@@ -34,7 +34,7 @@ const CLAUSES = [
 ];
 /** Changing a figure after one of these may leave the claim true. */
 const LIMIT =
-  /(?:than|over|under|above|below|least|most|up to|about|around|nearly|almost|approximately|roughly|before|after|close to|exceeding)\W{1,4}(?:\w+ (?:\d+ ?, ?)?|\d+ \w+ ,? ?)?$/i;
+  /(?:than|over|under|above|below|least|most|up to|about|around|nearly|almost|approximately|roughly|before|after|close to|exceeding)\W{1,4}(?:\w+ (?:\d+ ?, ?)?|\d+ \w+ ,? ?|[\d.,]+[ -])?$/i;
 
 /** Replaces one match, if `change` gives something for it. */
 function replaceOne(
@@ -62,7 +62,8 @@ const EDITORS: Record<string, Editor> = {
     replaceOne(row, /(?<![\p{L}\d.,[-])(?!(?:1[5-9]|20)\d\d\b)\d+(?:[.,]\d+)*/gu, pick, (number, before) => {
       const at = pick([0, Math.min(number.length - 1, /^\d\d/.test(number) ? 1 : 0)]) as number;
       const digit = pick([...'123456789'].filter((other) => other !== number[at]));
-      return LIMIT.test(before) ? undefined : number.slice(0, at) + digit + number.slice(at + 1);
+      const isItemNumber = /^\d+\. /.test(row.claim) && before === '';
+      return isItemNumber || LIMIT.test(before) ? undefined : number.slice(0, at) + digit + number.slice(at + 1);
     }),
   unit: (row, pick) =>
     replaceOne(row, /[$£€](?= ?\d)|(?<=\d[ -])\p{L}+/gu, pick, (unit, before) =>

@@ -8,8 +8,8 @@ export interface Example {
 }
 
 /** The spread of the Gaussian prior on the weight of a standardised feature, and on one of the probe's. */
-const [FEATURE_PRIOR, PROBE_PRIOR] = [0.6, 0.035];
-const STEPS = 400;
+const [FEATURE_PRIOR, PROBE_PRIOR] = [0.6, 0.024];
+const STEPS = 200;
 
 function dot(a: Float64Array, b: Float64Array): number {
   let sum = 0;

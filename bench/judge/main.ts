@@ -8,26 +8,29 @@ import { judgeWith } from '../../src/verify/support/judge.js';
 import { editsOf } from './edits.js';
 import { type Judged, printAccuracy, printEdits } from './figures.js';
 import { RecordedModel } from './recorded-model.js';
-import { asCitations, FOLDS, loadRows, type Row } from './rows.js';
-import { examineRows, fitHead } from './training.js';
+import { asCitations, FOLDS, loadRows, type Row, withTitles } from './rows.js';
+import { fitHead, trainingSet } from './training.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    /** A file that keeps the model's outputs from run to run. */
+    /** A folder that keeps the model's outputs from run to run. */
     record: { type: 'string' },
     /** Measure the head that other checkpoints get. */
     general: { type: 'boolean', default: false },
+    titles: { type: 'boolean', default: false },
     edits: { type: 'boolean', default: false },
     list: { type: 'boolean', default: false },
   },
 });
 if (!positionals[0])
-  throw new Error('Usage: npm run bench -- judge DATA/support [--record FILE] [--edits [--list]] [--general]');
+  throw new Error(
+    'Usage: npm run bench -- judge DATA/support [--record FOLDER] [--titles] [--edits [--list]] [--general]',
+  );
 
 const rows = loadRows(positionals[0]);
 const model = new RecordedModel(DEFAULT_JUDGE, values.record);
-const examined = await examineRows(rows, model);
+const examined = await trainingSet(rows, model);
 const judges = Array.from({ length: FOLDS }, (_, fold) => {
   const head = fitHead(
     examined.filter((row) => row.fold !== fold),
@@ -56,6 +59,10 @@ async function verifyByFold<Input extends Row>(inputs: Input[]): Promise<Judged<
 
 const judged = await verifyByFold(rows);
 printAccuracy(judged);
+if (values.titles) {
+  console.log('\nWith the title of each page');
+  printAccuracy(await verifyByFold(withTitles(rows)));
+}
 if (values.edits) {
   const verified = judged.filter(({ supported, report }) => supported && report.verdict === 'verified');
   printEdits(await verifyByFold(verified.flatMap(editsOf)), values.list);

@@ -1,34 +1,42 @@
-import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { sha256 } from '../../src/custody/digest.js';
 import { LocalModel } from '../../src/judge/local-model.js';
 import type { Inference } from '../../src/verify/support/features.js';
 import type { Work } from '../../src/verify/support/types.js';
 
-/** The local model, with every inference kept, in a file if one is named, so that folds and reruns cost nothing. */
+/** The local model, with every inference kept in a folder, so that folds and reruns cost nothing. */
 export class RecordedModel extends LocalModel {
-  readonly #known = new Map<string, Inference | null>();
-
   constructor(
     id: string,
-    private readonly file?: string,
+    private readonly folder = temporaryFolder(),
   ) {
     super(id);
-    const lines = file && existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
-    for (const line of lines) this.#known.set(...(JSON.parse(line) as [string, Inference | null]));
+    mkdirSync(folder, { recursive: true });
   }
 
   override async infer(premise: string, hypothesis: string, work: Work): Promise<Inference | null> {
-    const key = sha256(JSON.stringify([this.id, premise, hypothesis]));
-    if (!this.#known.has(key)) {
-      const result = await super.infer(premise, hypothesis, work);
-      const plain = result && {
-        ...result,
-        alignment: Array.from(result.alignment),
-        summary: Array.from(result.summary),
-      };
-      this.#known.set(key, plain);
-      if (this.file) appendFileSync(this.file, `${JSON.stringify([key, plain])}\n`);
+    const file = join(this.folder, sha256(JSON.stringify([this.id, premise, hypothesis])));
+    if (existsSync(file)) {
+      const values = new Float32Array(Uint8Array.from(readFileSync(file)).buffer);
+      const [entailment = 0, contradiction = 0] = values;
+      return { entailment, contradiction, alignment: values.subarray(2, 4), summary: values.subarray(4) };
     }
-    return this.#known.get(key) ?? null;
+    const inference = await super.infer(premise, hypothesis, work);
+    if (!inference) return null;
+    const { entailment, contradiction, alignment, summary } = inference;
+    writeFileSync(
+      file,
+      Float32Array.from([entailment, contradiction, ...Array.from(alignment), ...Array.from(summary)]),
+    );
+    return inference;
   }
+}
+
+/** Where inferences go unless a folder is named: they must not outlive a change to the model's graph. */
+function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'citewire-inferences-'));
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  return folder;
 }

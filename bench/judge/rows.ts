@@ -53,10 +53,13 @@ export const isRefutedOrIrrelevant = ({ originalLabel }: Row) =>
   originalLabel === 'REFUTES' || originalLabel === 'not_supported';
 
 /** The input and the sources for `verify`, with a source of its own for each row. */
-export function asCitations(rows: Pick<Row, 'claim' | 'text'>[]) {
-  const urlOf = (text: string) => `https://source.example/${sha256(text).slice(0, 16)}`;
+export function asCitations(rows: Pick<Row, 'claim' | 'text' | 'title'>[]) {
+  const cited = rows.map((row) => ({
+    ...row,
+    url: `https://source.example/${sha256(`${row.title} ${row.text}`).slice(0, 16)}`,
+  }));
   return {
-    claims: rows.map(({ claim, text }) => ({ claim, url: urlOf(text) })),
-    sources: [...new Set(rows.map(({ text }) => text))].map((text) => ({ url: urlOf(text), text })),
+    claims: cited.map(({ claim, url }) => ({ claim, url })),
+    sources: [...new Map(cited.map(({ url, text, title }) => [url, { url, text, title }])).values()],
   };
 }

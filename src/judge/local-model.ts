@@ -7,8 +7,8 @@ import type { Work } from '../verify/support/types.js';
 import type { ModelInfo } from './model/classifier.js';
 import { ModelPool, type PoolOptions } from './runtime/pool.js';
 
-/** Each entry holds about 5 KB. */
-const CACHED_PAIRS = 5000;
+/** Each entry holds about 10 KB. */
+const CACHED_PAIRS = 3000;
 /** What a model with no label for contradiction is taken to say about it. */
 const NO_CONTRADICTION = -5;
 

@@ -70,7 +70,7 @@ describe('a reworded claim', () => {
   test.each([
     ['The director resigned.', 'Output rose 14%.'],
     ['The mill will reopen in May.', 'The mill may reopen in May if inspectors agree.'],
-    //    ['The drug cures cancer.', 'Researchers asked whether the drug cures cancer.'],
+    ['The drug cures cancer.', 'Researchers asked whether the drug cures cancer.'],
     ['Tin output rose 14%.', 'Ore output rose 14%.'],
     ['Acme bought Borax.', 'Borax bought Acme.'],
     ['Ben Ode founded the mill in 1990.', 'Ana Ruiz founded the mill in 1990.'],

@@ -43,7 +43,6 @@ export class Encoder {
     const { graph } = this;
     const start = graph.input('second', INT64);
     const secondOf = (states: string) => graph.op('Slice', [states, start, graph.integers(-1), graph.integers(0)]);
-    graph.output('summary', graph.op('ReduceMean', [secondOf(inputs.at(-1) as string)], { axes: [0] }));
     // For each token, the cosine of its nearest token in the first text: as bare words, and deep in the model.
     const nearest = [0, Math.floor(inputs.length * 0.75)].map((layer) => {
       const unit = graph.op('LpNormalization', [inputs[layer] as string], { axis: 1 });
@@ -54,6 +53,17 @@ export class Encoder {
       'alignment',
       graph.op('MatMul', [graph.input('shares', FLOAT), graph.op('Concat', nearest, { axis: 1 })]),
     );
+    // The summary is the tokens' mean state, its spread, and the mean of those tokens that the first text lacks.
+    const states = secondOf(inputs.at(-1) as string);
+    const meanOf = (value: string) => graph.op('ReduceMean', [value], { axes: [0] });
+    const squared = (value: string) => graph.op('Mul', [value, value]);
+    const mean = meanOf(states);
+    const spread = graph.op('Sqrt', [meanOf(squared(graph.op('Sub', [states, mean])))]);
+    const gaps = squared(
+      graph.op('Max', [graph.op('Sub', [graph.scalar(1), nearest[0] as string]), graph.scalar(0.01)]),
+    );
+    const lacking = graph.op('Div', [meanOf(graph.op('Mul', [states, gaps])), meanOf(gaps)]);
+    graph.output('summary', graph.op('Concat', [mean, spread, lacking], { axis: 1 }));
   }
 
   async #layer(input: string, name: string, isLast: boolean): Promise<string> {

@@ -7,7 +7,7 @@ import { CHECKPOINT_FILES, PINNED, type Progress } from './checkpoints.js';
 export type Precision = 'int8' | 'fp32';
 
 /** Raise it with any change to what `compile` writes. */
-const GRAPH_VERSION = 3;
+const GRAPH_VERSION = 4;
 const HUB_NAME = /^(\w[\w.-]*\/\w[\w.-]*)(?:@(\w[\w.-]*))?$/;
 
 async function locate(model: string, report: (progress: Progress) => void): Promise<string> {

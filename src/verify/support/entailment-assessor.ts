@@ -1,12 +1,14 @@
 import type { Observation } from '../../contract/report.js';
-import { type Examination, examine, type Infer, leastCovered, type Reading, read } from './examine.js';
+import { type Examination, examine, HOPELESS, type Infer, leastCovered, type Reading, read } from './examine.js';
 import { featuresOf, type Head, type Inference, scoreOf, sigmoid } from './features.js';
+import { isUnmatched } from './figures/match.js';
 import { type Assessment, type Assessor, bestPassage, conflict, hasOtherFigure, isAgainst } from './judge.js';
 import { isForeign } from './language.js';
 import { type Selection, select } from './select.js';
 import type { SourceView } from './source-view.js';
 import { splitClaim } from './split-claim.js';
 import type { Work } from './types.js';
+import { departureIn } from './wording/index.js';
 
 export interface EntailmentModel {
   id: string;
@@ -17,9 +19,7 @@ export interface EntailmentModel {
 }
 
 /** The lowest score that keeps wrong passes within the rates that docs/figures/judge.md gives. */
-export const MIN_SUPPORT = 0.6;
-/** The score of a claim that the head would pass but the model itself speaks against. It is as often right as wrong. */
-const VETOED = 0.5;
+export const MIN_SUPPORT = 0.55;
 /** The head is swayed by shared words. It may not pass a claim that the model finds this likely to be contradicted. */
 const CONTRADICTION_VETO = 0.2;
 /** Nor one with a part that scores under this on its own. */
@@ -35,11 +35,9 @@ const TOO_LONG: Observation = {
 const ownScore = (head: Head, { pair, inference }: Reading) =>
   scoreOf(head, featuresOf(pair, inference), inference.summary);
 
-export function scoreExamination(head: Head, { features, inference, parts }: Examination): number {
-  const score = scoreOf(head, features, inference.summary);
-  const isVetoed =
-    features.contradictionChance > CONTRADICTION_VETO || parts.some((part) => ownScore(head, part) < PART_VETO);
-  return isVetoed ? Math.min(score, VETOED) : score;
+function isVetoed(head: Head, { features, parts }: Examination): boolean {
+  const modelObjects = features.contradictionChance > CONTRADICTION_VETO || features.entailment < HOPELESS;
+  return modelObjects || parts.some((part) => ownScore(head, part) < PART_VETO);
 }
 
 const nothingOf = (view: SourceView): Selection => ({ view, chosen: [] });
@@ -61,13 +59,14 @@ async function assessJointly(
     const parts = splitClaim(claim).filter((part) => part.length < claim.length);
     const each = await Promise.all(parts.map((part) => assessJointly(part, views, infer, model)));
     if (parts.length < 2 || each.some(({ score }) => score === null)) return undecided;
-    const weakest = each.reduce((a, b) => ((b.score as number) < (a.score as number) ? b : a));
+    const weakest = each.reduce((a, b) => (standing(b) < standing(a) ? b : a));
     const selections = views.map((view, at) => ({
       view,
       chosen: [...new Set(each.flatMap((one) => one.selections[at]?.chosen ?? []))],
     }));
     return {
       ...weakest,
+      isVetoed: each.some((one) => one.isVetoed),
       selections,
       figures: each.flatMap(({ figures }) => figures),
       weakestPart: async () => parts[each.indexOf(weakest)],
@@ -76,7 +75,8 @@ async function assessJointly(
 
   const head = await model.head();
   const { pair, features, parts } = examination;
-  const score = scoreExamination(head, examination);
+  const score = scoreOf(head, features, examination.inference.summary);
+  const departure = departureIn(pair);
   const source = pair.selections.findIndex(({ chosen }) => chosen.length > 0);
   const isContradicted = features.contradictionChance > SURE && features.coverage >= ON_TOPIC && score < 0.25;
   const message = `The source says otherwise: ${bestPassage(pair.selections[source] as Selection)}`;
@@ -91,12 +91,17 @@ async function assessJointly(
     figures: pair.figures,
     score,
     observations: isContradicted ? [{ code: 'contradicted', source, message }] : [],
+    isVetoed: departure !== undefined || isVetoed(head, examination),
+    departure,
     weakestPart,
   };
 }
 
-const standing = ({ score, figures }: Assessment) =>
-  score === null ? -1 : figures.every(({ source, derivation }) => source ?? derivation) ? score : score / 2;
+/** Orders assessments: any that could pass before any that cannot. */
+function standing({ score, figures, isVetoed }: Assessment): number {
+  if (score === null) return -1;
+  return isVetoed || figures.some(isUnmatched) ? score / 2 : score;
+}
 
 /** Judges a claim on its sources together and on each alone, so that one cannot drown another's objection. */
 async function assessSources(

@@ -1,6 +1,7 @@
 import { isUnmatched } from './figures/match.js';
 import type { Pair } from './pair.js';
-import { termsOf, wordsIn } from './words.js';
+import { strangeNamesOf } from './wording/index.js';
+import { termsOf } from './words.js';
 
 /** What an entailment model makes of a premise and a hypothesis. */
 export interface Inference {
@@ -9,7 +10,7 @@ export interface Inference {
   contradiction: number;
   /** How near the hypothesis's tokens come to tokens of the premise, as bare words and deep in the model. */
   alignment: ArrayLike<number>;
-  /** The mean state of the hypothesis's tokens before the last layer. */
+  /** The states of the hypothesis's tokens before the last layer, pooled. */
   summary: ArrayLike<number>;
 }
 
@@ -23,23 +24,19 @@ export function coverageOf({ premise, hypothesis }: Pair): number {
   return 1 - shareOf([...termsOf(hypothesis)], (term) => !present.has(term));
 }
 
-/** The share of the claim's capitalised words that its sources lack altogether. */
-function missingNames({ hypothesis, premise, selections }: Pair): number {
-  const present = termsOf(premise);
-  const names = wordsIn(hypothesis).filter(({ text, term }, at) => at > 0 && term && /^\p{Lu}/u.test(text));
-  return shareOf(names, ({ term }) => !present.has(term) && !selections.some(({ view }) => view.postings.has(term)));
-}
-
 /** What the head weighs. None of it is a length, which in some data gives the label away. */
 export function featuresOf(pair: Pair, inference: Inference, weakestPart = inference.entailment) {
   const unmatched = pair.figures.filter(isUnmatched);
+  const names = strangeNamesOf(pair);
   return {
     entailment: inference.entailment,
+    firmDoubt: Math.min(0, inference.entailment + 3),
     weakestPart,
     contradiction: inference.contradiction,
     contradictionChance: sigmoid(inference.contradiction),
     coverage: coverageOf(pair),
-    missingNames: missingNames(pair),
+    strangeName: Number(names.some(({ isElsewhere }) => !isElsewhere)),
+    displacedName: Number(names.some(({ fit, isExcusable }) => fit > 0 && !isExcusable)),
     figuresMatched: Number(pair.figures.length > 0 && unmatched.length === 0),
     figureUnmatched: Number(unmatched.length > 0),
     figureReplaced: Number(unmatched.some(({ isReplaced }) => isReplaced)),

@@ -19,6 +19,10 @@ export interface Assessment {
   score: number | null;
   /** Findings that stand whatever the score. */
   observations: Observation[];
+  /** Set where something speaks against the claim that its score does not show. Such a claim never passes. */
+  isVetoed?: boolean;
+  /** Where the claim's wording departs from the source's, as a message. */
+  departure?: string;
   /** The part of a compound claim that has the least support. Asked for only when the claim fails. */
   weakestPart?: () => Promise<string | undefined>;
 }
@@ -38,6 +42,8 @@ const REPEATED = 1;
 const RETRACTED = 0.02;
 /** A claim with a finding against it is never reported as more likely supported than not. */
 const FAULTED = 0.49;
+/** Vetoed claims that would otherwise pass are about as often right as wrong. */
+const VETOED = 0.5;
 
 const spanOf = ({ start, end }: Span): Span => ({ start, end });
 const spansOf = ({ view, chosen }: Selection) => chosen.map((index) => spanOf(view.units[index] as Unit));
@@ -139,6 +145,7 @@ function retractions(claim: string, selections: Selection[]): Observation[] {
 }
 
 async function doubt(assessment: Assessment, score: number): Promise<Observation> {
+  if (assessment.departure) return { code: 'not_supported', message: assessment.departure };
   const part = await assessment.weakestPart?.();
   if (assessment.selections.every(({ chosen }) => chosen.length === 0)) {
     return { code: 'not_supported', message: 'Nothing in the source bears on the claim.' };
@@ -168,8 +175,10 @@ export function judgeWith(assessor: Assessor): Judge {
     if (assessment.score === null) return { support: null, observations: assessment.observations, passages };
     const observations = [...assessment.observations, ...assessment.figures.filter(isUnmatched).map(figureObservation)];
     if (assessment.score >= Math.min(0.5, minSupport)) observations.push(...retractions(claim, assessment.selections));
-    const score = observations.length > 0 ? Math.min(assessment.score, FAULTED) : assessment.score;
-    if (observations.length === 0 && score < minSupport) observations.push(await doubt(assessment, score));
+    const ceiling = observations.length > 0 ? FAULTED : assessment.isVetoed ? VETOED : 1;
+    const score = Math.min(assessment.score, ceiling);
+    if (observations.length === 0 && (assessment.isVetoed || score < minSupport))
+      observations.push(await doubt(assessment, score));
     const label = isAgainst(assessment) ? 'contradicted' : observations.length === 0 ? 'supported' : 'unsupported';
     return { support: { label, score }, observations, passages };
   }

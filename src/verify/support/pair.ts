@@ -37,6 +37,8 @@ function inSourceFigures(claim: string, figures: FigureMatch[]): string {
     if (isDate && figure.bound === 'exact' && !isRelative) continue;
     if (!isDate && figure.bound === 'exact' && source.quantities[0]?.ordinal !== figure.quantities[0]?.ordinal)
       continue;
+    // Where the source gives no unit, the claim's own stays for the model to weigh.
+    if (figure.quantities[0]?.unit && !source.quantities[0]?.unit && source.header === undefined) continue;
     const before = text.slice(0, figure.start);
     const restated = isDate && !isRelative && source.bound === 'exact' ? `in ${source.text}` : source.text;
     text = (isRelative ? before.replace(/\b(?:on|in) $/i, '') : before) + restated + text.slice(figure.end);
