@@ -1,3 +1,4 @@
+import { TaskState } from '@a2a-js/sdk';
 import { expect, test } from 'vitest';
 import {
   collect,
@@ -110,6 +111,21 @@ everywhere((world, binding) => {
     credential.open();
     expect(seenIn(await collect(events))).toMatchObject({ state: 'COMPLETED', texts: { length: 20 } });
     await until(() => expect(host.load).toEqual({ tasks: 0, followers: 0 }));
+  });
+
+  test('a whole Task may be published at any turn, and adds to what is known', async () => {
+    const { a } = await (await world()).host();
+    const whole = (state, metadata) => ['publish', { kind: 'task', data: { status: { state }, metadata } }];
+    const asking = [
+      whole(TaskState.TASK_STATE_INPUT_REQUIRED, { one: 1 }),
+      ['status', 'INPUT_REQUIRED', 'Which?'],
+      ['chunk', 'a'],
+    ];
+    expect(seenIn(await collect((await a.stream('SendStreamingMessage', script(asking))).events)).texts).toEqual(['a']);
+    const paused = await a.send(asking);
+    expect([paused.status.message.parts, textsOf(paused)]).toEqual([[{ text: 'Which?' }], ['a']]);
+    const task = await a.send([whole(TaskState.TASK_STATE_SUBMITTED, { two: 2 }), DONE], { taskId: paused.id });
+    expect([task.metadata, textsOf(task)]).toEqual([{ one: 1, two: 2 }, ['a']]);
   });
 
   test('tasks of one context run in parallel, and a message may refer to earlier ones', async () => {

@@ -21,6 +21,8 @@ const DRAIN_POLL_MS = 10;
 export class Engine {
   readonly #parts: RunParts;
   readonly #sender: Sender;
+  /** The cancels under way. Between its seizure and its last event, such a task would pass for an orphan. */
+  readonly #cancels = new Map<string, Promise<string>>();
 
   constructor(
     readonly store: Store,
@@ -63,7 +65,14 @@ export class Engine {
     return new Subscription(view, this.#parts.feed.follow(id, row.seq));
   }
 
-  async cancel({ scope, agent }: Call, id: string): Promise<string> {
+  async cancel(call: Call, id: string): Promise<string> {
+    await findTask(this.store, call.scope, id);
+    const canceling = this.#cancels.get(id) ?? this.#cancel(call, id).finally(() => this.#cancels.delete(id));
+    this.#cancels.set(id, canceling);
+    return canceling;
+  }
+
+  async #cancel({ scope, agent }: Call, id: string): Promise<string> {
     const { store, runs } = this.#parts;
     // The answer always comes from the store, whichever writer's word stood.
     for (;;) {
@@ -91,7 +100,7 @@ export class Engine {
     await Promise.all(
       orphans.map((row) => {
         const agent = this.agents.get(row.agent);
-        return agent && !this.#sender.isDraining && recoverTask(this.#parts, agent, row);
+        return agent && !this.#sender.isDraining && !this.#cancels.has(row.id) && recoverTask(this.#parts, agent, row);
       }),
     );
   }

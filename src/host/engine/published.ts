@@ -73,10 +73,13 @@ export function eventsOf(view: TaskView, published: AgentExecutionEvent, pause: 
   switch (published.kind) {
     case 'task': {
       const events = eventsOfTask(view, published.data);
-      const { state } = events.at(-1) as Status;
+      const { state, metadata } = events.at(-1) as Status;
       // The SDK has every turn begin with the Task. That is no step back, nor, when it is a mere echo, a new pause.
       const isOld = state === TaskState.TASK_STATE_SUBMITTED || isEcho(published, pause);
-      return view.status && isOld ? events.slice(0, -1) : events;
+      if (!view.status || !isOld) return events;
+      return view.hasMetadata(metadata)
+        ? events.slice(0, -1)
+        : events.with(-1, { ...view.status, at: Date.now(), metadata });
     }
     case 'statusUpdate':
       return [...opening, statusOf(view, published.data.status, published.data.metadata)];

@@ -32,8 +32,9 @@ export class Subscription {
         const events = await this.follower.next();
         if (!events) return undefined;
         for (const event of events) {
+          // What the agent added in the same breath as a pause belongs to this answer. The next turn does not.
+          if (isReady() && (immediately || event.kind === 'received')) break;
           view.apply(event);
-          if (isReady()) break;
         }
       }
       return this.#opening(historyLength);
@@ -55,12 +56,12 @@ export class Subscription {
         if (!events) return;
         const responses: string[] = [];
         for (const event of events) {
+          if (ended && event.kind === 'received') break;
           if (!opened) view.apply(event);
           const response = opened ? updateJson(view, event) : canOpen() && this.#opening(historyLength);
           if (response) responses.push(response);
           opened = canOpen();
-          ended = view.reply !== undefined || endsStream(event);
-          if (ended) break;
+          ended ||= view.reply !== undefined || endsStream(event);
         }
         if (responses.length > 0) yield responses;
       }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Task, TaskState } from '@a2a-js/sdk';
 import { taskFromWire } from '../protocol/codec.js';
 import { artifactJson, type Chunk, type LogEvent, type Status, statusJson, type TaskIds } from './events.js';
@@ -37,6 +38,11 @@ export class TaskView implements TaskIds {
 
   hasMessage(messageId: string): boolean {
     return this.#messageIds.has(messageId);
+  }
+
+  /** Whether the task's metadata already has all of this. */
+  hasMetadata(metadata: object = {}): boolean {
+    return Object.entries(metadata).every(([key, value]) => isDeepStrictEqual(this.#metadata?.get(key), value));
   }
 
   apply(event: LogEvent): void {
