@@ -10,10 +10,12 @@ const { values } = parseArgs({
 const [claims, rounds] = [Number(values.claims), Number(values.rounds)];
 const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] as number;
 
+/** Processor time, the collector's threads included, so that a busy machine changes it little. */
 async function timed(times: number[], work: () => Promise<unknown>) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   await work();
-  times.push(performance.now() - start);
+  const { user, system } = process.cpuUsage(start);
+  times.push((user + system) / 1000);
 }
 
 /** The same ten claims, checked against the same passages, with and without a chain of custody. */
@@ -25,7 +27,9 @@ async function hopCost() {
   for (let round = 0; round < rounds; round++) {
     const [parcel, copy] = [overTheWire(first), overTheWire(first).data as Record<string, never>[]];
     const envelopes = copy.filter(({ claim }) => claim).map((envelope) => ({ envelope }));
-    const vouched = copy.filter(({ capture }) => capture).map(({ capture, text }) => ({ ...(capture as object), text }));
+    const vouched = copy
+      .filter(({ capture }) => capture)
+      .map(({ capture, text }) => ({ ...(capture as object), text }));
     await timed(times.plain, () => signing.check({ claims: envelopes }, { vouched: vouched as never }));
     await timed(times.hop, async () => {
       const hop = await signing.hop({ agent: 'relay' });
@@ -36,7 +40,9 @@ async function hopCost() {
   }
   const [plain, hop] = [median(times.plain), median(times.hop)];
   console.log(`Ten claims: checked in ${plain.toFixed(2)} ms, and as a signed hop in ${hop.toFixed(2)} ms.`);
-  console.log(`  Custody adds ${(hop - plain).toFixed(2)} ms. Opening one receipt and signing one: ${median(times.signatures).toFixed(2)} ms.`);
+  console.log(
+    `  Custody adds ${(hop - plain).toFixed(2)} ms. Opening one receipt and signing one: ${median(times.signatures).toFixed(2)} ms.`,
+  );
 }
 
 async function chainSize() {

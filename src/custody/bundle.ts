@@ -157,22 +157,39 @@ export function checkIsBundle(value: unknown): asserts value is Record<string, u
   }
 }
 
-const countQuotes = (json: string) => {
-  const plain = json.replace(/\\./g, '');
-  return plain.length - plain.replaceAll('"', '').length;
-};
+/** How many strings, names among them, stand in JSON text. */
+function stringsWritten(json: string): number {
+  let quotes = 0;
+  for (let at = json.indexOf('"'); at >= 0; at = json.indexOf('"', at + 1)) {
+    let start = at;
+    while (json[start - 1] === '\\') start--;
+    if ((at - start) % 2 === 0) quotes++;
+  }
+  return quotes / 2;
+}
+
+function stringsHeld(root: unknown): number {
+  let strings = 0;
+  for (const waiting = [root]; waiting.length > 0; ) {
+    const value = waiting.pop();
+    if (typeof value === 'string') strings++;
+    if (typeof value !== 'object' || value === null) continue;
+    const members = Object.values(value);
+    if (!Array.isArray(value)) strings += members.length;
+    for (const member of members) waiting.push(member);
+  }
+  return strings;
+}
 
 /** Parses a bundle's text. A repeated name is refused: a reader would see one value, and the audit check the other. */
 export function parseBundle(json: string): unknown {
   let value: unknown;
-  let rewritten: string;
   try {
     value = JSON.parse(json);
-    rewritten = JSON.stringify(value);
   } catch (cause) {
     throw new CitewireError('invalid_input', `It is not a bundle: ${(cause as Error).message}.`, { cause });
   }
-  if (countQuotes(json) !== countQuotes(rewritten)) {
+  if (stringsWritten(json) !== stringsHeld(value)) {
     throw new CitewireError('invalid_input', 'An object in it has the same name twice, so it was edited after export.');
   }
   return value;

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { formatPath } from '../contract/problems.js';
 import type { ClaimReport, Finding, Observation, Report } from '../contract/report.js';
 import { summarise } from '../contract/summary.js';
@@ -24,6 +25,8 @@ export interface Audit {
   signers: AuditSigner[];
   tombstones: Tombstone[];
 }
+
+const compiledSchema = z.compile(bundleSchema);
 
 /** So many causes say enough on one claim. `problems` has them all. */
 const MOST_CAUSES = 3;
@@ -81,7 +84,7 @@ function lowered({ exception: _, ...entry }: ClaimReport, observations: Observat
 export async function auditBundle(input: unknown, trust: Trust): Promise<Audit> {
   const value = typeof input === 'string' ? parseBundle(input) : input;
   checkIsBundle(value);
-  const [issue] = bundleSchema.safeParse(value).error?.issues ?? [];
+  const [issue] = z.validate(compiledSchema, value) ? [] : (bundleSchema.safeParse(value).error?.issues ?? []);
   if (issue) {
     const problems = [{ code: 'malformed' as const, message: `${formatPath(issue.path)}: ${issue.message}.` }];
     const report = { summary: summarise([]), claims: [] };
