@@ -4,6 +4,7 @@ import { byStart, type Row, tableRegions } from './table-regions.js';
 const HAS_STRUCTURE = /[#|]|<!--|^ {0,3}(?:==|--)/m;
 const HEADING = /^ {0,3}(#{1,6})[ \t]+(?=\S)/;
 const UNDERLINE = /^ {0,3}(?:={2,}|-{2,})[ \t]*$/;
+const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 const FENCE = /^[ \t]*(`{3,}(?!.*`)|~{3,})/;
 
 const splitCells = (line: string) =>
@@ -68,7 +69,7 @@ export function markdownRegions(text: string, from = 0): Region[] {
         const level = line.includes('=') ? 1 : 2;
         regions.push({ kind: 'heading', level, start: previous.start, end: previous.start + heading.length });
       } else {
-        if (previous.line) caption = previous.line.trim();
+        if (previous.line) caption = LIST_ITEM.test(previous.line) ? '' : previous.line.trim();
         prose = line.trim() && line;
       }
     }

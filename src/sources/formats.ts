@@ -11,7 +11,8 @@ const EXTENSIONS = {
   'application/pdf': ['.pdf'],
   [DOCX]: ['.docx'],
   'text/markdown': ['.md', '.markdown', '.mdx'],
-  'text/plain': ['.txt', '.text', '.rst', '.adoc', '.csv', '.tsv'],
+  'text/plain': ['.txt', '.text', '.rst', '.adoc'],
+  'text/csv': ['.csv', '.tsv'],
   'application/json': ['.json'],
 };
 
@@ -38,6 +39,7 @@ function mediaTypeOf(bytes: Uint8Array, { url, contentType = '' }: DocumentOrigi
   if (head.startsWith('PK\x03\x04')) return DOCX;
   if (/html/i.test(contentType)) return 'text/html';
   if (/[/+]json\s*(?:;|$)/i.test(contentType)) return 'application/json';
+  if (/^text\/csv/i.test(contentType)) return 'text/csv';
   if (/markdown/i.test(contentType) || named === 'text/markdown') return 'text/markdown';
   // A sign-in page is often saved under the name of the document that it stood in front of.
   if (named !== 'text/plain' && /^\W*(?:\?xml[^>]*>\W*)?(?:doctype html|html[\s>])/i.test(head)) return 'text/html';
@@ -59,6 +61,7 @@ async function readAs(type: MediaType, bytes: Uint8Array, origin: DocumentOrigin
   if (type === DOCX) return (await import('./docx.js')).readDocx(bytes);
   const text = decodeText(bytes);
   if (isBinary(text)) throw unavailable('It is not HTML, PDF, DOCX, Markdown, JSON or text.');
+  if (type === 'text/csv') return (await import('./csv.js')).readCsv(text);
   return (type === 'application/json' && readJson(text)) || readMarkdown(text);
 }
 

@@ -61,6 +61,23 @@ describe('PDF', () => {
     ]);
   });
 
+  it.each([
+    ['inches', false],
+    ['rising', true],
+  ])('lets a quote skip a raised figure after "%s": %s', async (word, skipped) => {
+    const pdf = await read(
+      'a.pdf',
+      pdfOf([
+        [
+          [72, 600, `It is 4 ${word}`],
+          [132, 604, '2', 7],
+          [142, 600, 'in all.'],
+        ],
+      ]),
+    );
+    expect(accepts(pdf, `It is 4 ${word} in all.`)).toBe(skipped);
+  });
+
   it('takes no date from the making of the file, and no sentence for a running header', async () => {
     const pages = [14, 11].map((rise) => [[72, 740, `Output rose ${rise}% in the year.`]]);
     const pdf = await read('a.pdf', pdfOf(pages, '/CreationDate(D:20260501000000Z)'));
@@ -156,6 +173,20 @@ it.each([
   ['a.txt', 'Ore rose.\0'],
 ])('reads an untidy %s as text', async (name, text) => {
   expect((await read(name, text)).text).toBe(text);
+});
+
+it.each([
+  ['Item,2026\r\n"Net\nrevenue","3,9"\r\n', 'Item: Net\nrevenue; 2026: 3,9'],
+  ['Results;\n\nItem;2026\nRevenue;3,9\n', 'Results. Item: Revenue; 2026: 3,9'],
+])('restates the rows of CSV: %j', async (csv, reading) =>
+  expect(textsOf(await read('a.csv', csv), 'table_row')).toEqual([reading]),
+);
+
+it.each([
+  ['a.html', '<h2>Hours</h2><ul><li>Dogs allowed</ul><table><tr><th>Day<th>Closes<tr><td>Friday<td>8</table>'],
+  ['a.md', '## Hours\n\n- Dogs allowed\n\n| Day | Closes |\n|-|-|\n| Friday | 8 |'],
+])('takes no list item for the caption of a table in %s', async (name, text) => {
+  expect(textsOf(await read(name, text), 'table_row')).toEqual(['Hours. Day: Friday; Closes: 8']);
 });
 
 it('decodes text as Windows saves it', () => {

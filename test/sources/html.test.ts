@@ -145,6 +145,7 @@ describe('what stands in front of a page', () => {
     [linked({ '@type': 'NewsArticle', isAccessibleForFree: false }) + BODY, false],
     ['<p>The board met and approved the plan.</p><div>We use cookies. <button>Accept all</button></div>', true],
     [`${BODY}<form><input type="password"></form><script></script>`, true],
+    ['<p>We raised our output by 14%.</p><div>We use cookies. <button>Accept all</button></div>', true],
     [`${BODY}<p>Subscribe to our newsletter.</p>`, true],
   ])('reads %s as complete: %s', async (html, complete) => expect((await read(html)).complete).toBe(complete));
 });

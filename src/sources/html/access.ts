@@ -18,6 +18,8 @@ const TEASER =
 const ADDRESSES_READER =
   /\b(?:you|your|we|our|please|sie|wir|vous|nous|this (?:site|page|app|process|may))\b|©|copyright|rights reserved/i;
 
+const FIGURE = /\d ?%|\d[.,]\d/;
+
 /** A wall says its piece in less than this. */
 const LONGEST_WALL = 1500;
 /** With more main text than this, a locked article came whole, and its lock is only drawn over it. */
@@ -48,7 +50,8 @@ export function isWhole(page: Page, things: Thing[]): boolean {
       lines.some(
         (line) =>
           !notice.test(line) &&
-          (line.length > 120 || (line.length > 12 && /[.。]$/.test(line) && !ADDRESSES_READER.test(line))),
+          (line.length > 120 ||
+            (line.length > 12 && /[.。]$/.test(line) && (FIGURE.test(line) || !ADDRESSES_READER.test(line)))),
       );
     const says = (notice: RegExp) => notice.test(`${signals.title}\n${main || page.text.slice(0, LONGEST_WALL)}`);
     const walls: [boolean, RegExp, string][] = [

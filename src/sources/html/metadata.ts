@@ -69,11 +69,11 @@ export function titleOf(
   const sites = [publisher, meta.get('og:site_name')].flatMap((name) => (name ? [lettersOf(name)] : []));
   const headings = page.regions
     .flatMap((region) => (region.kind === 'heading' && region.level <= 3 ? [region] : []))
-    .slice(0, 200)
+    .sort((a, b) => a.level - b.level)
+    .slice(0, 25)
     .map((region) => ({ ...region, title: oneLine(page.text.slice(region.start, region.end)) ?? '' }))
     .map((region) => ({ ...region, key: lettersOf(region.title) }))
-    .filter(({ key }) => key && !sites.includes(key))
-    .sort((a, b) => a.level - b.level);
+    .filter(({ key }) => key && !sites.includes(key));
   const keys = stated.map(lettersOf);
   const [agreed] = headings
     .filter(({ key }) => keys.some((title) => title.includes(key) && key.length * 3 > title.length))

@@ -1,10 +1,11 @@
 import type { Region, Span } from '../../contract/capture.js';
-import { byStart, type Cell, tableRegions } from '../../contract/table-regions.js';
+import { byStart } from '../../contract/table-regions.js';
 import { unavailable } from '../reading.js';
 import { subscript, superscript } from '../scripts.js';
 import { type Attributes, decodeEntities, type PageHandler, walkHtml } from './events.js';
 import { BLOCKS, outsideReason, UNSEEN } from './roles.js';
 import { Signals } from './signals.js';
+import { rowRegions, type Table } from './tables.js';
 import { Gap, TextBuilder } from './text-builder.js';
 
 export interface Page {
@@ -13,19 +14,9 @@ export interface Page {
   signals: Signals;
 }
 
-interface Table {
-  span: Span;
-  caption?: Span;
-  rows: (Span & { cells: (Omit<Cell, 'text'> & Span)[] })[];
-  inHead: boolean;
-  /** It lays out a page: it holds other tables, or cells as long as articles. */
-  layout: boolean;
-}
-
 /** The parser's work for each tag grows with the depth. Browsers stop at 512. */
 const MAX_DEPTH = 5000;
 const LONGEST_CELL = 1500;
-const LONGEST_CAPTION = 300;
 
 class PageParser implements PageHandler {
   readonly #out = new TextBuilder();
@@ -39,6 +30,8 @@ class PageParser implements PageHandler {
   #depth = 0;
   #unseen: { depth: number; text?: string } | undefined;
   #isMark = false;
+  #heading: Span | undefined;
+  #listEnd = -1;
   readonly #withSpan = this.#span.bind(this);
   /** The latest cell, while it is open. */
   #cell: Span | undefined;
@@ -73,7 +66,10 @@ class PageParser implements PageHandler {
       this.#isMark = false;
       this.#span((span) => this.#isMark && this.#regions.push({ kind: 'interruption', ...span }));
     } else if (name[0] === 'h' && /^h[1-6]$/.test(name)) {
-      this.#span((span) => this.#regions.push({ kind: 'heading', level: Number(name[1]), ...span }));
+      this.#span((span) => {
+        this.#heading = span;
+        this.#regions.push({ kind: 'heading', level: Number(name[1]), ...span });
+      });
     } else if (name[0] === 't' || name === 'caption') this.#openTablePart(name, attributes);
   }
 
@@ -100,27 +96,13 @@ class PageParser implements PageHandler {
     if (this.#unseen?.depth === this.#depth) this.#unseen = undefined;
     else if (!this.#unseen && BLOCKS.has(name)) this.#blockEdge(name);
     else if (name === 'button') this.#out.gap(Gap.space);
+    if (name === 'li') this.#listEnd = this.#out.length;
     this.#depth--;
   }
 
   finish(): Page {
     const text = this.#out.toString();
-    const textOf = ({ start, end }: Span) => (start < 0 ? '' : text.slice(start, end).replace(/\s+/g, ' ').trim());
-    for (const table of this.#tables) {
-      if (table.layout) continue;
-      const rows = table.rows.map((row) => ({
-        ...row,
-        cells: row.cells.map((cell) => ({ ...cell, text: textOf(cell) })),
-      }));
-      // A table with no caption is usually introduced by the line above it, which may give the unit.
-      const above = text
-        .slice(Math.max(0, table.span.start - LONGEST_CAPTION - 4), table.span.start)
-        .trimEnd()
-        .split('\n\n');
-      const introduction = above.length > 1 || table.span.start < LONGEST_CAPTION ? (above.at(-1) as string) : '';
-      const caption = table.caption ? textOf(table.caption) : introduction.includes(' | ') ? '' : introduction;
-      for (const region of tableRegions(rows, caption)) this.#regions.push(region);
-    }
+    for (const table of this.#tables) for (const row of rowRegions(table, text)) this.#regions.push(row);
     return { text, regions: this.#regions.sort(byStart), signals: this.#signals };
   }
 
@@ -131,6 +113,8 @@ class PageParser implements PageHandler {
       const inner: Table = {
         span: this.#span(() => this.#tables.push(inner)),
         rows: [],
+        heading: this.#heading,
+        followsList: this.#listEnd === this.#out.length,
         inHead: false,
         layout: attributes.role === 'presentation',
       };

@@ -24,6 +24,7 @@ const BYLINE = /\b(?:by|von|par|por|door|przez)\b|\d:\d\d/i;
 /** How far from the title, or the end of its article, a byline stands. */
 const BEFORE_TITLE = 250;
 const AFTER_TITLE = 900;
+const LONGEST_ARTICLE = 30_000;
 const LONGEST_BYLINE = 160;
 
 function dateInUrl(url: string): string | undefined {
@@ -48,7 +49,12 @@ interface Candidate {
   alone: boolean;
 }
 
-function* visibleDates({ text, regions, signals }: Page, language: string, from: number): Generator<Candidate> {
+function* visibleDates(
+  { text, regions, signals }: Page,
+  language: string,
+  from: number,
+  reach: number,
+): Generator<Candidate> {
   const outside = regions
     .filter((region) => region.kind === 'outside_main' && region.reason !== 'hidden')
     .slice(0, 2000);
@@ -64,6 +70,7 @@ function* visibleDates({ text, regions, signals }: Page, language: string, from:
     (['table_row', 'heading'] as const).some((kind) => regionsAt(regions, kind, { start: at, end: at + 1 }).length > 0);
   const refused: Span[] = [];
   for (const { start, end, label, value } of signals.dated) {
+    if (Math.abs(start - from) > reach) continue;
     // Themes put the byline in an aside or a footer of its own, right under the title.
     const underTitle =
       from > 0 &&
@@ -86,7 +93,7 @@ function* visibleDates({ text, regions, signals }: Page, language: string, from:
       };
   }
   const offset = Math.max(0, from - BEFORE_TITLE);
-  for (const { 0: line, index } of text.slice(offset, from + 30_000).matchAll(/[^\n]+/g)) {
+  for (const { 0: line, index } of text.slice(offset, from + reach).matchAll(/[^\n]+/g)) {
     const start = offset + index;
     if (line.length > LONGEST_BYLINE || start === from || !/\d\d/.test(line) || !isMain(start)) continue;
     const found = findDates(line.replace(/\s/g, ' '), language);
@@ -130,7 +137,9 @@ export function publicationDate(page: Page, things: Thing[], urls: string[], hea
   const from = heading?.start ?? 0;
   const distance = ({ start }: Candidate) =>
     start < from ? (from - start) * 3 : Math.max(0, start - (heading?.end ?? 0));
-  const visible = [...visibleDates(page, language, from)].sort((a, b) => distance(a) - distance(b));
+  const visible = [...visibleDates(page, language, from, whole ? 2 * AFTER_TITLE : LONGEST_ARTICLE)].sort(
+    (a, b) => distance(a) - distance(b),
+  );
   const near = visible.filter((candidate) => distance(candidate) < AFTER_TITLE);
   if (whole) {
     const printed = [

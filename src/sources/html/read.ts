@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isUtf8, transcode } from 'node:buffer';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import sniffEncoding from 'html-encoding-sniffer';
 import type { DocumentOrigin } from '../formats.js';
@@ -13,9 +13,13 @@ const SAVED_FROM = /<!-- saved from url=\(\d+\)(\S+) -->|Page saved with SingleF
 
 function decodeHtml(bytes: Uint8Array, contentType = ''): string {
   // A page that was saved again as UTF-8 keeps its old declaration, and other encodings are never valid UTF-8 by chance.
-  const transportLayerEncodingLabel = isUtf8(bytes) ? 'utf-8' : /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
+  if (isUtf8(bytes))
+    return transcode(bytes, 'utf8', 'utf16le')
+      .toString('utf16le')
+      .replace(/^\uFEFF/, '');
+  const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
   // The sniffer stops at 1,024 bytes, where a browser also heeds a later declaration.
-  const head = transportLayerEncodingLabel ? '' : Buffer.from(bytes.subarray(0, 65_536)).toString('latin1');
+  const head = Buffer.from(bytes.subarray(0, 65_536)).toString('latin1');
   const declaration = bytes.subarray(Math.max(0, head.search(/<meta[^<>]{0,200}charset/i)));
   return legacyHookDecode(bytes, sniffEncoding(declaration, { transportLayerEncodingLabel }).toLowerCase());
 }

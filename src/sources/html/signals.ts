@@ -10,7 +10,7 @@ export interface DatedElement extends Span {
 }
 
 const DATED = /date|datum|time|publish|posted|byline|meta|fecha|created|erstellt|(?:^|[\s_-])data(?:$|[\s_-])/i;
-const PAYWALL = /paywall|regwall|subscriber-only|piano-offer|paid-?content/i;
+const PAYWALL = /[pP]aywall|regwall|subscriber-only|piano-offer|paid-?[cC]ontent/;
 /** A page has a few dozen of each kind. Past this, they are a listing's. */
 const MOST = 2000;
 /** A longer sheet is a framework's, whose scripts show and hide things at will. */

@@ -8,7 +8,8 @@ const CAPTION =
   /^(?:Fig(?:ure|ura|\.)?|Tab(?:le|la|elle|leau|\.)|Abb(?:ildung|\.)|Box|Exhibit|Chart|Listing) ?[A-Z]?\d+(?:\.\d+)?(?:[.:|]| [\p{Lu}|–—-]|$)/u;
 const FINISHED = /[.!?:。][)"”’]?[⁰¹²³⁴-⁹⁻,]*$/;
 /** Raised numbers after a word or a stop cite a note. After a figure, a unit or a variable they are an exponent. */
-const NOTE_MARK = /(?<=\p{L}{4}|[\p{L})”’%][.,;:!?”’]|\d{4}[.,;]) ?[⁰¹²³⁴-⁹]+(?:[ ,⁻]{1,2}[⁰¹²³⁴-⁹]+)*/gu;
+const NOTE_MARK =
+  /(?<!\b(?:feet|foot|inch|yard|mile|\w*met(?:er|re))(?:e?s)? ?)(?<=\p{L}{4}|[\p{L})”’%][.,;:!?”’]|\d{4}[.,;]) ?[⁰¹²³⁴-⁹]+(?:[ ,⁻]{1,2}[⁰¹²³⁴-⁹]+)*/gu;
 /** No reader can see text under this size, in points. */
 const SMALLEST_VISIBLE = 1.5;
 /** Floats can fill a page, and no more, between two lines of a sentence. */
