@@ -11,6 +11,7 @@ import type { Judge } from '../verify/support/types.js';
 import { type Checked, type CheckOptions, checkSubmission } from '../verify/verifier.js';
 import type { Keyring } from './keyring.js';
 import { loadPolicy } from './policy-file.js';
+import { resolveRelativeLinks } from './relative-links.js';
 
 export interface VerifierOptions extends SourceOptions, EvidenceOptions {
   /** `'none'` checks quotes only. Default: the local model, downloaded on first use. */
@@ -34,7 +35,7 @@ export interface HopOptions
 }
 
 export interface VerifyCallOptions extends Pick<CheckOptions, 'signal' | 'now' | 'caller' | 'onClaim'> {
-  /** The name that findings carry. */
+  /** The input's file: findings carry its name, and relative links start from it. */
   file?: string;
 }
 
@@ -92,7 +93,9 @@ export async function createVerifier(options: VerifierOptions = {}): Promise<Ver
       return new SigningHop({ ...settings, ...rest, taskId, signer, trust: await (await keys()).trust() });
     },
     async verify(input, { file, signal, now, caller, onClaim } = {}) {
-      return (await check(await importValue(input, { file }), { signal, now, caller, onClaim })).report;
+      const submission = await importValue(input, { file });
+      if (file) resolveRelativeLinks(submission, file);
+      return (await check(submission, { signal, now, caller, onClaim })).report;
     },
     async close() {
       await Promise.all([resolver.close(), own?.close()]);

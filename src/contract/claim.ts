@@ -7,6 +7,8 @@ import type { SourceType } from './source-type.js';
 export interface Citation {
   /** As cited. For a provider's document with no URL, its file name, title or id. */
   url: string;
+  /** Where the source is looked up, if not at `url`: a relative link made absolute. */
+  address?: string;
   /** Words said to stand verbatim in the source. Without them, the judge looks for the passage. */
   quote?: string;
   /** The same quote was given to several of the claim's sources, and need stand in only one. */

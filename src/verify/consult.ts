@@ -20,6 +20,8 @@ export interface Consulted {
   failure?: Observation;
 }
 
+export const addressOf = ({ address, url }: Citation): string => address ?? url;
+
 const CLOSENESS = ['exact', 'normalized', 'elided', 'altered', 'not_found'];
 
 const isGenerated = (capture: Capture) => Number(capture.source_type === 'model-generated');
@@ -111,7 +113,7 @@ function consult(citation: Citation, lookup: Lookup, now: number): Consulted {
 
 /** Consults each of a claim's sources. A quotation followed by several markers need stand in only one of them. */
 export function consultAll(citations: Citation[], lookups: Map<string, Lookup>, now: number): Consulted[] {
-  const look = (citation: Citation) => consult(citation, lookups.get(citation.url) as Lookup, now);
+  const look = (citation: Citation) => consult(citation, lookups.get(addressOf(citation)) as Lookup, now);
   const all = citations.map(look);
   const isMissing = ({ failure }: Consulted) =>
     failure?.code === 'quote_not_found' || failure?.code === 'quote_altered';

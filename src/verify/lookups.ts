@@ -4,7 +4,7 @@ import type { Citation } from '../contract/claim.js';
 import { sourceKey } from '../contract/url.js';
 import { createCapture } from '../custody/digest.js';
 import { findQuote } from '../text/quote.js';
-import type { Lookup } from './consult.js';
+import { addressOf, type Lookup } from './consult.js';
 import { append } from './multimap.js';
 import type { SourceResolver } from './source-resolver.js';
 
@@ -43,7 +43,7 @@ function suffice(captures: Capture[], citations: Citation[]): boolean {
   });
 }
 
-/** Looks up each cited source once. The result is keyed by the URL as cited. */
+/** Looks up each cited source once. The result is keyed by `addressOf`. */
 export async function lookUpAll(citations: Iterable<Citation>, options: LookupOptions): Promise<Map<string, Lookup>> {
   const { resolver, signal, trustCarried, vouched = [] } = options;
   const carried = (options.carried ?? []).map(createCapture);
@@ -53,18 +53,22 @@ export async function lookUpAll(citations: Iterable<Citation>, options: LookupOp
   const keys = new Map<string, string>();
   const bySource = new Map<string, Citation[]>();
   for (const citation of citations) {
-    const key = keys.get(citation.url) ?? sourceKey(citation.url);
-    keys.set(citation.url, key);
+    const address = addressOf(citation);
+    const key = keys.get(address) ?? sourceKey(address);
+    keys.set(address, key);
     append(bySource, key, citation);
   }
 
   const lookUp = async (key: string, citing: Citation[]): Promise<Lookup> => {
     signal?.throwIfAborted();
     const captures = trusted.get(key);
-    const lookup = await resolver.resolve(citing[0] as Citation, {
-      signal,
-      noFetch: captures && suffice(captures, citing),
-    });
+    const lookup = await resolver.resolve(
+      { url: addressOf(citing[0] as Citation), opaque: citing.some(({ opaque }) => opaque) },
+      {
+        signal,
+        noFetch: captures && suffice(captures, citing),
+      },
+    );
     if (!captures) {
       return lookup.status === 'unavailable' && untrusted.has(key)
         ? { status: 'untrusted', reason: lookup.reason }

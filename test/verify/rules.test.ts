@@ -234,3 +234,9 @@ test('a judge that fails is an error, never a verdict', async () => {
   const judge = { id: 'broken', judge: () => Promise.reject(new Error('The model is gone.')) };
   await expect(run(envelope(), { judge })).rejects.toThrow('The model is gone.');
 });
+
+test("a relative link starts from the answer's file, and still reads only the operator's folders", async () => {
+  const answer = 'It says "Dunlin is a launch for foot passengers" ([fleet](../examples/docs/fleet.md#dunlin)).';
+  const verdictWith = async (sources) => (await run(answer, { file: 'docs/draft.md', sources })).claims[0].verdict;
+  expect([await verdictWith('examples/docs'), await verdictWith('schema')]).toEqual(['quoted', 'unverified']);
+});

@@ -1,3 +1,4 @@
+import { resolveRelativeLinks } from '../../api/relative-links.js';
 import { createVerifier } from '../../api/verifier.js';
 import type { Delivery } from '../../contract/claim.js';
 import type { ExportFormat } from '../../formats/export/index.js';
@@ -19,7 +20,11 @@ interface VerifyFlags extends SourceFlags, JudgeFlags, ResultFlags, ReviewFlags 
 
 export async function runVerify(files: string[], flags: VerifyFlags): Promise<void> {
   const submissions: Delivery[] = [];
-  for (const file of files) submissions.push(await importText(await readInput(file), file === '-' ? {} : { file }));
+  for (const file of files) {
+    const imported = await importText(await readInput(file), file === '-' ? {} : { file });
+    if (file !== '-') resolveRelativeLinks(imported, file);
+    submissions.push(imported);
+  }
   const submission = mergeSubmissions(submissions);
   const { answer } = submission;
 
