@@ -121,7 +121,7 @@ export class SigningHop implements Hop {
       skipped: prose?.skipped,
     });
 
-    const emitted = envelopes.flatMap((envelope) => ledger.identify(envelope) ?? []);
+    const emitted = envelopes.flatMap((each, at) => ledger.identify(each, checked.report.claims[at]?.envelope) ?? []);
     const signed_at = (settings.now ?? new Date()).toISOString();
     const { chain, parents } = ledger.trace();
     const { key } = signer;

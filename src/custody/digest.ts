@@ -1,6 +1,6 @@
 import { sha256 as portableHash } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import canonicalize from 'canonicalize';
+import { configure } from 'safe-stable-stringify';
 import type { Capture, CaptureInit } from '../contract/capture.js';
 
 // Node's hash is ten times as fast. A browser's is asynchronous only, so it gets the portable one.
@@ -11,9 +11,15 @@ export function sha256(text: string): string {
   return nativeHash ? nativeHash('sha256', text) : bytesToHex(portableHash(text));
 }
 
-/** The RFC 8785 form of a JSON value. */
+/** JSON.stringify with names in the order of their UTF-16 units, which is all that RFC 8785 asks. */
+const sortedJson = configure({ strict: true });
+const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
+
+/** The RFC 8785 form of a JSON value. It throws for what has none: NaN, infinity or half of a surrogate pair. */
 export function canonical(value: unknown): string {
-  return canonicalize(value) as string;
+  const json = sortedJson(value) as string;
+  if (json.includes('\\ud') && LONE_SURROGATE.test(json)) throw new Error('Lone surrogate is not allowed');
+  return json;
 }
 
 /** The SHA-256 of a JSON value's RFC 8785 form. */

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { CitewireError } from '../contract/errors.js';
 import type { Parcel } from '../contract/parcel.js';
 import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
@@ -10,6 +11,8 @@ import type { Trust } from './signature.js';
 
 /** Far above any real chain, and low enough that checking the signatures cannot tie a receiver up. */
 export const MAX_RECEIPTS = 1000;
+
+const compiledPartSchema = z.compile(capturePartSchema);
 
 type Broken = NonNullable<ReceiptInput['broken']>[number];
 
@@ -65,8 +68,7 @@ export class Ledger {
   }
 
   /** Notes an envelope's fingerprint, and returns its id. */
-  identify(envelope: Record<string, unknown>): string | undefined {
-    const id = idOf(envelope);
+  identify(envelope: Record<string, unknown>, id = idOf(envelope)): string | undefined {
     if (id && !this.fingerprints.has(id)) this.fingerprints.set(id, fingerprintOf(envelope));
     return id;
   }
@@ -124,7 +126,7 @@ export class Ledger {
 
   /** False if the capture is not what was signed. One that nobody signed is kept, and proves nothing. */
   private async addCapture(value: unknown, listed?: ReadonlySet<string>): Promise<boolean> {
-    const part = capturePartSchema.safeParse(value).data;
+    const part = compiledPartSchema.safeParse(value).data;
     if (!part || (part.text !== undefined && sha256(part.text) !== part.capture.sha256)) return false;
     const digest = captureDigest(part);
     if (part.voucher !== undefined) {

@@ -59,6 +59,8 @@ export const receiptSchema = z
   })
   .meta({ title: 'citewire receipt, version 1' });
 
+const compiledSchema = z.compile(receiptSchema);
+
 export type ReceiptBody = z.infer<typeof receiptSchema>;
 export type ReceiptInput = z.infer<typeof inputSchema>;
 export type Declaration = z.infer<typeof declarationSchema>;
@@ -80,7 +82,7 @@ export async function signReceipt(signer: Signer, body: ReceiptBody): Promise<Re
 /** Undefined if the signature does not hold or the payload is no receipt of a known version. */
 export async function openReceipt(jws: unknown): Promise<Receipt | undefined> {
   const signed = await openSigned(RECEIPT_TYPE, jws);
-  const body = signed && receiptSchema.safeParse(signed.payload).data;
+  const body = signed && compiledSchema.safeParse(signed.payload).data;
   return body && { id: sha256(jws as string), jws: jws as string, key: signed.key, body };
 }
 

@@ -1,8 +1,8 @@
-import { CompactSign } from 'jose/jws/compact/sign';
-import { compactVerify } from 'jose/jws/compact/verify';
-import { importJWK } from 'jose/key/import';
+import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
+import { utf8fromString, utf8toString } from '@exodus/bytes/utf8.js';
 import { LRUCache } from 'lru-cache';
 import { canonical } from './digest.js';
+import { signingWith, type Verify, verifyingWith } from './ed25519.js';
 
 /** An Ed25519 private key as a JWK. Its `x`, the public key in base64url, is also the key's id. */
 export interface PrivateKey {
@@ -23,18 +23,15 @@ export interface Signer {
 export type Trust = (key: string, signedAt: string) => boolean;
 
 const ALGORITHM = 'EdDSA';
-/** 64 bytes in base64url, with no spare bits set: a signature has one spelling, so a JWS has one digest. */
-const SIGNATURE = /^\.[\w-]{85}[AQgw]$/;
 
-type Key = Awaited<ReturnType<typeof importJWK>>;
+const encode = (value: object) => toBase64url(utf8fromString(canonical(value)));
+/** The decoder refuses padding and spare bits: a signature has one spelling, so a JWS has one digest. */
+const decode = (text: string) => JSON.parse(utf8toString(fromBase64url(text)));
 
-const publicKeys = new LRUCache<string, Promise<Key>>({ max: 1000 });
-
-function publicKey(x = ''): Promise<Key> {
-  const key = publicKeys.get(x) ?? importJWK({ kty: 'OKP', crv: 'Ed25519', x }, ALGORITHM);
-  publicKeys.set(x, key);
-  return key;
-}
+const publicKeys = new LRUCache<string, Promise<Verify>>({
+  max: 1000,
+  memoMethod: (x) => verifyingWith({ kty: 'OKP', crv: 'Ed25519', x }),
+});
 
 export async function generatePrivateKey(): Promise<PrivateKey> {
   const { generateKeyPair, exportJWK } = await import('jose');
@@ -44,24 +41,27 @@ export async function generatePrivateKey(): Promise<PrivateKey> {
 }
 
 export async function createSigner({ kty, crv, x, d }: PrivateKey): Promise<Signer> {
-  const key = await importJWK({ kty, crv, x, d }, ALGORITHM);
-  const utf8 = new TextEncoder();
+  const sign = await signingWith({ kty, crv, x, d });
   return {
     key: x,
-    sign: (typ, payload) =>
-      new CompactSign(utf8.encode(canonical(payload))).setProtectedHeader({ alg: ALGORITHM, kid: x, typ }).sign(key),
+    async sign(typ, payload) {
+      const signed = `${encode({ alg: ALGORITHM, kid: x, typ })}.${encode(payload)}`;
+      return `${signed}.${toBase64url(await sign(utf8fromString(signed)))}`;
+    },
   };
 }
 
 /** The key and payload of a JWS of the given type, or undefined if its signature does not hold. */
 export async function openSigned(type: string, jws: unknown): Promise<{ key: string; payload: unknown } | undefined> {
-  if (typeof jws !== 'string' || !SIGNATURE.test(jws.slice(-87))) return undefined;
+  if (typeof jws !== 'string') return undefined;
+  const [header = '', payload = '', signature = '', more] = jws.split('.', 4);
   try {
-    const { payload, protectedHeader } = await compactVerify(jws, ({ kid }) => publicKey(kid), {
-      algorithms: [ALGORITHM],
-    });
-    if (protectedHeader.typ !== type) return undefined;
-    return { key: protectedHeader.kid as string, payload: JSON.parse(new TextDecoder().decode(payload)) };
+    const { alg, typ, kid, crit } = decode(header);
+    if (alg !== ALGORITHM || typ !== type || typeof kid !== 'string' || crit !== undefined || more !== undefined)
+      return undefined;
+    const verify = await publicKeys.memo(kid);
+    const holds = await verify(utf8fromString(jws.slice(0, -signature.length - 1)), fromBase64url(signature));
+    return holds ? { key: kid, payload: decode(payload) } : undefined;
   } catch {
     return undefined;
   }
