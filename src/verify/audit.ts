@@ -43,9 +43,8 @@ function recordedPolicy({ policy: { effects } }: Bundle): Policy {
 
 /** Follows the receipts again. A fault that the last hop reported is part of an honest record, and one that it hid is not. */
 function withChain(report: Report, signatures: Signatures, audit: ClaimAudit, policy: Policy, trust: Trust): Report {
-  const fingerprints = new Map(signatures.receipts.flatMap(({ body }) => Object.entries(body.fingerprints)));
-  for (const [id, envelope] of audit.envelopes) fingerprints.set(id, fingerprintOf(envelope));
-  const chain = new Chain(fingerprints, trust);
+  const atHand = new Map(Array.from(audit.envelopes, ([id, envelope]) => [id, fingerprintOf(envelope)]));
+  const chain = new Chain(atHand, trust);
   for (const receipt of signatures.receipts) chain.addReceipt(receipt);
   const traced = withCustody(report, chain, [], policy);
 

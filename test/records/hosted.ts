@@ -30,8 +30,8 @@ const executor = (work) => ({
 });
 
 /** A host with a researcher, which cites the sources that its question names and hands them to a writer. */
-export async function hosted({ home = folder(), pause, ...options } = {}) {
-  const [db, keyring] = [join(home, 'tasks.db'), openKeyring(home)];
+export async function hosted({ home = folder(), db = join(home, 'tasks.db'), pause, ...options } = {}) {
+  const keyring = openKeyring(home);
   const settings = { judge: 'none', offline: true, keyring };
   const research = executor(async (hop, question) => {
     for (const [name, claim] of Object.entries(CLAIMS)) if (question.includes(name)) hop.add(claim);

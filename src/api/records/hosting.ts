@@ -3,10 +3,12 @@ import type { AgentExecutor } from '@a2a-js/sdk/server';
 import type { Store } from '../../store/index.js';
 import { JWKS_PATH } from './jwks.js';
 import { KEEPER_KEY, type Keeper } from './keeper.js';
+import type { RecheckOptions } from './recheck.js';
 import { openRecords, type Records, type RecordsOptions } from './records.js';
 import { REFERENCE_PATH } from './references.js';
 
 const EXPIRE_EVERY_MS = 3_600_000;
+const RECHECK_EVERY_MS = 60_000;
 
 /** Has the answers of an executor recorded, if it uses `withCitations`. It works under any host of the official SDK. */
 export function keeping(executor: AgentExecutor, records: Records): AgentExecutor {
@@ -16,6 +18,7 @@ export function keeping(executor: AgentExecutor, records: Records): AgentExecuto
     const keeper: Keeper = {
       keep: (emission) => records.keep(emission, owner),
       evidence: records.references.evidenceFor(owner, request.taskId),
+      keyring: records.keyring,
     };
     state.set(KEEPER_KEY, keeper);
     return executor.execute(request, bus);
@@ -48,6 +51,8 @@ export interface RecordsFeatureOptions extends Omit<RecordsOptions, 'db'> {
   retentionDays?: number;
   /** Whether to serve large captures by reference. The default is true. */
   publish?: boolean;
+  /** Rechecks each answer's sources every so many `days`. By default none is rechecked. */
+  recheck?: RecheckOptions & { days: number };
 }
 
 /** What the feature uses of `HostParts`. */
@@ -56,6 +61,7 @@ interface Host {
   readonly origin: string;
   readonly agents: ReadonlyMap<string, { readonly executor: AgentExecutor }>;
   repeat(ms: number, job: () => Promise<void>): void;
+  schedule?(name: string, ms: number, job: () => Promise<void>): void;
 }
 
 const recordsOfStores = new WeakMap<Store, Records>();
@@ -64,9 +70,10 @@ const recordsOfStores = new WeakMap<Store, Records>();
 export const recordsOf = ({ store }: Pick<Host, 'store'>): Records | undefined => recordsOfStores.get(store);
 
 /** A feature for `startHost`: it records every signed answer in the host's database, and publishes keys and captures. */
-export function recordsFeature({ retentionDays, publish = true, ...options }: RecordsFeatureOptions = {}) {
+export function recordsFeature({ retentionDays, publish = true, recheck, ...options }: RecordsFeatureOptions = {}) {
   return async (host: Host) => {
     const records = await openRecords({ ...options, db: host.store });
+    const closing = new AbortController();
     recordsOfStores.set(host.store, records);
     for (const agent of host.agents.values()) Object.assign(agent, { executor: keeping(agent.executor, records) });
     const handle = async ({ request, response }: { request: IncomingMessage; response: ServerResponse }) => {
@@ -77,9 +84,18 @@ export function recordsFeature({ retentionDays, publish = true, ...options }: Re
       routes: [JWKS_PATH, REFERENCE_PATH].map((path) => ({ method: 'GET', access: 'public', path, handle }) as const),
       start() {
         if (publish) records.references.origin = host.origin.replace(/\/$/, '');
-        host.repeat(EXPIRE_EVERY_MS, () => records.expire(retentionDays));
+        const schedule = host.schedule ?? ((_, ms, job) => host.repeat(ms, job));
+        schedule('records-expire', EXPIRE_EVERY_MS, () => records.expire(retentionDays));
+        if (!recheck) return;
+        schedule('records-recheck', RECHECK_EVERY_MS, async () => {
+          const { recheckDue } = await import('./recheck.js');
+          await recheckDue(records, recheck.days, { ...recheck, signal: closing.signal });
+        });
       },
-      close: () => records.close(),
+      close() {
+        closing.abort();
+        return records.close();
+      },
     };
   };
 }

@@ -2,9 +2,9 @@ import { CitewireError } from '../../contract/errors.js';
 import type { AnswerRecord, Bundle } from '../../custody/bundle.js';
 import { createSourceResolver, type SourceOptions } from '../../sources/resolver.js';
 import type { Sql } from '../../store/index.js';
-import { blobsOf, rechecksOf } from '../../store/records/reads.js';
+import { blobsOf, type RecheckRow, type RecordRow, rechecksOf, recordsByReceipt } from '../../store/records/reads.js';
 import type { Owner } from '../../store/records/schema.js';
-import { writeRechecks } from '../../store/records/writes.js';
+import { claimForRecheck, writeRechecks } from '../../store/records/writes.js';
 import { auditBundle } from '../../verify/audit.js';
 import { recheckSources, type SourceRecheck } from '../../verify/audit-recheck.js';
 import type { Records } from './records.js';
@@ -25,26 +25,52 @@ export interface Recheck {
   sources: SourceRecheck[];
 }
 
+type Check = (record: AnswerRecord) => Promise<Recheck>;
+
+/** The sources of a batch are in memory together. */
+const BATCH = 50;
+
 function recheckOf(task_id: string, at: number, sources: SourceRecheck[]): Recheck {
   const summary = { unchanged: 0, changed_quote_intact: 0, changed_quote_gone: 0, unavailable: 0 };
   for (const { status } of sources) summary[status]++;
   return { task_id, checked_at: new Date(at).toISOString(), summary, sources };
 }
 
-async function recheckRecord(record: AnswerRecord, options: RecheckOptions): Promise<Recheck> {
+/** Runs `work` with a resolver that reads each source once, however many answers cite it. */
+async function withSources<T>(options: RecheckOptions, work: (check: Check) => Promise<T>): Promise<T> {
   const resolver = await createSourceResolver(options);
-  try {
-    return recheckOf(record.task_id, Date.now(), await recheckSources(record, resolver, options.signal));
-  } finally {
-    await resolver.close();
-  }
+  const lookups = new Map<string, ReturnType<typeof resolver.resolve>>();
+  const resolve: typeof resolver.resolve = (citation, call) => {
+    const lookup = lookups.get(citation.url) ?? resolver.resolve(citation, call);
+    lookups.set(citation.url, lookup);
+    return lookup;
+  };
+  const check: Check = async (record) =>
+    recheckOf(record.task_id, Date.now(), await recheckSources(record, { resolve }, options.signal));
+  return work(check).finally(() => resolver.close());
 }
 
 /** Compares a bundle with its sources as they are now. Files are read only inside `sources`. Nothing is stored. */
 export async function recheck(bundle: Bundle, options: RecheckOptions = {}): Promise<Recheck> {
   const [problem] = (await auditBundle(bundle, () => false)).problems;
   if (problem) throw new CitewireError('invalid_input', `The bundle is not intact. ${problem.message}`);
-  return recheckRecord(bundle, options);
+  return withSources(options, (check) => check(bundle));
+}
+
+/** A row for each source, so that one can be erased alone. */
+function rowsOf({ task_id, checked_at, sources }: Recheck, { tenant = '', caller = '' }: Partial<Owner>): RecheckRow[] {
+  const head = { id: crypto.randomUUID(), tenant, caller, taskId: task_id, checkedAt: Date.parse(checked_at) };
+  return sources.map((source) => ({ ...head, source: sourceDigest(source.url), body: JSON.stringify(source) }));
+}
+
+async function recheckRow({ database }: Records, row: RecordRow, check: Check): Promise<Recheck> {
+  const result = await check(keptIn(row, await blobsOf(database, row.receipt)).record);
+  await database.exclusively(async (sql) => {
+    // A result holds quotes, which must not come back if they were erased meanwhile.
+    const [now] = await recordsByReceipt(sql, [row.receipt]);
+    if (now?.body === row.body) await writeRechecks(sql, rowsOf(result, row));
+  });
+  return result;
 }
 
 export async function recheckAndStore(
@@ -52,27 +78,29 @@ export async function recheckAndStore(
   subject: string | Bundle,
   options: RecheckOptions & Partial<Owner>,
 ): Promise<Recheck> {
-  const { database } = records;
-  const row = typeof subject === 'string' ? await records.find(subject, options) : undefined;
-  const result = await (row
-    ? recheckRecord(keptIn(row, await blobsOf(database, row.receipt)).record, options)
-    : recheck(subject as Bundle, options));
-  const { tenant = '', caller = '' } = row ?? options;
-  const head = {
-    id: crypto.randomUUID(),
-    tenant,
-    caller,
-    taskId: result.task_id,
-    checkedAt: Date.parse(result.checked_at),
-  };
-  // A row for each source, so that one can be erased alone.
-  const rows = result.sources.map((source) => ({
-    ...head,
-    source: sourceDigest(source.url),
-    body: JSON.stringify(source),
-  }));
-  await database.transaction((sql) => writeRechecks(sql, rows));
+  if (typeof subject === 'string') {
+    const row = await records.find(subject, options);
+    return withSources(options, (check) => recheckRow(records, row, check));
+  }
+  const result = await recheck(subject, options);
+  await records.database.transaction((sql) => writeRechecks(sql, rowsOf(result, options)));
   return result;
+}
+
+/** Rechecks a batch of the answers that have gone unchecked for `days`. */
+export async function recheckDue(records: Records, days: number, options: RecheckOptions): Promise<void> {
+  const { database } = records;
+  const now = Date.now();
+  const due = await database.transaction((sql) =>
+    claimForRecheck(sql, Math.floor(now - days * 86_400_000), now, BATCH),
+  );
+  if (due.length === 0) return;
+  await withSources(options, async (check) => {
+    for (const receipt of due)
+      for (const row of await recordsByReceipt(database, [receipt])) await recheckRow(records, row, check);
+  }).catch((error) => {
+    if (!options.signal?.aborted) throw error;
+  });
 }
 
 export async function storedRechecks(sql: Sql, taskId: string, owner: Partial<Owner>): Promise<Recheck[]> {

@@ -8,6 +8,7 @@ import { type Bundle, sealBundle } from '../../custody/bundle.js';
 import { captureDigest, vouchFor } from '../../custody/capture-part.js';
 import { openReceipt } from '../../custody/receipt.js';
 import type { Database, Store } from '../../store/index.js';
+import { keyRow } from '../../store/records/keys.js';
 import {
   blobsOf,
   type RecordRow,
@@ -21,6 +22,7 @@ import { type NewRecord, removeExpired, writeRecords } from '../../store/records
 import { type ManagedKeyring, openKeyring } from '../keyring.js';
 import { stateFolder } from '../state-folder.js';
 import type { EraseOptions, EraseTarget, Erasure } from './erase.js';
+import type { KeyState } from './key-files.js';
 import type { Recheck, RecheckOptions } from './recheck.js';
 import { type ReferenceOptions, References } from './references.js';
 import { bodyOf, keptIn, keptOf, namesOf, rowOf, sourceDigest } from './stored.js';
@@ -30,7 +32,7 @@ export const ANONYMOUS: Owner = { tenant: '', caller: '' };
 export interface RecordsOptions extends ReferenceOptions {
   /** A database's location, or a store that is open already and stays so. Default: that of `citewire serve`. */
   db?: string | Store;
-  /** Default: the keys in the state folder. */
+  /** Default: the keys in the state folder, or on PostgreSQL those in the database. */
   keyring?: ManagedKeyring;
 }
 
@@ -173,8 +175,12 @@ export class Records {
 }
 
 export async function openRecords(options: RecordsOptions = {}): Promise<Records> {
-  const { db = join(stateFolder(), 'tasks.db'), keyring = openKeyring() } = options;
+  const { db = process.env.CITEWIRE_DB || join(stateFolder(), 'tasks.db') } = options;
   const store = typeof db === 'string' ? await (await import('../../store/index.js')).openStore(db) : db;
+  // Replicas on several machines have no folder in common, so their keys are in the database.
+  const isShared = store.database.takeTurn !== undefined;
+  const keyring =
+    options.keyring ?? openKeyring(isShared ? keyRow<KeyState>(store.database, { entries: [] }) : undefined);
   const records = new Records(store, keyring, options);
   try {
     await migrateRecords(store.database);

@@ -5,11 +5,13 @@ import { printable } from '../../report/printable.js';
 import type { Audit } from '../../verify/audit.js';
 import { printJson } from '../io.js';
 import { namedKeys } from '../keys/named-keys.js';
+import { withKeyring } from '../keys/with-keyring.js';
 import { readInput } from '../read-input.js';
 import { conclude, printReport } from '../results.js';
 
 interface AuditFlags {
   trust?: string[];
+  db?: string;
   json?: boolean;
   report?: string;
   quiet?: boolean;
@@ -53,7 +55,7 @@ function linesOf({ intact, trusted, problems, signers, tombstones }: Audit): str
 export async function runAudit(file: string, flags: AuditFlags): Promise<void> {
   const trust = (await Promise.all((flags.trust ?? []).map((typed) => namedKeys(typed, [])))).flat();
   const bundle = await readBundle(file);
-  const result = await audit(bundle, { trust });
+  const result = await withKeyring(flags.db, (keyring) => audit(bundle, { trust, keyring }));
   const { intact, trusted, report, problems } = result;
   if (flags.json) printJson(result);
   else {

@@ -1,17 +1,17 @@
 import { dirname } from 'node:path';
-import { openKeyring } from '../../api/keyring.js';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import { type CapturePart, vouchFor } from '../../custody/capture-part.js';
 import { parseSourceList } from '../../sources/source-list.js';
 import { loadEntry } from '../../sources/supplied.js';
 import { printJson } from '../io.js';
+import { withKeyring } from '../keys/with-keyring.js';
 import { readInput } from '../read-input.js';
 
-export async function runCapture(file: string, { json }: { json?: boolean }): Promise<void> {
+export async function runCapture(file: string, { json, db }: { json?: boolean; db?: string }): Promise<void> {
   const name = file === '-' ? 'standard input' : file;
   const entries = parseSourceList(await readInput(file), name, dirname(file));
   if (entries.length === 0) throw new CitewireError('invalid_input', `There is nothing to sign in ${name}.`);
-  const signer = await openKeyring().signer();
+  const signer = await withKeyring(db, (keyring) => keyring.signer());
   // Nothing is printed until all is signed, so that the nth line out is always the nth source in.
   const parts: CapturePart[] = [];
   for (const [index, entry] of entries.entries()) {

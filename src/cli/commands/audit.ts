@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { sharedKeysOption } from '../export/record-options.js';
 import { repeatable } from '../io.js';
 
 export function registerAudit(program: Command): void {
@@ -10,5 +11,6 @@ export function registerAudit(program: Command): void {
     .option('--json', 'print one JSON value')
     .option('--report <file>', 'write an HTML report')
     .option('--quiet', 'show only the claims that fail or are flagged')
+    .addOption(sharedKeysOption())
     .action(async (file, flags) => (await import('../audit/run.js')).runAudit(file, flags));
 }

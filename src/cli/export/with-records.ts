@@ -13,7 +13,7 @@ export async function withRecords<T>(
   work: (records: Records) => Promise<T>,
   create = false,
 ): Promise<T> {
-  const { db = defaultDatabase() } = flags;
+  const db = flags.db || defaultDatabase();
   if (!create && !isUrl(db) && !existsSync(db)) {
     throw new CitewireError(
       'invalid_option',

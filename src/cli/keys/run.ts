@@ -1,12 +1,14 @@
 import * as z from 'zod';
-import { type ManagedKeyring, openKeyring } from '../../api/keyring.js';
+import type { ManagedKeyring } from '../../api/keyring.js';
 import { CitewireError } from '../../contract/errors.js';
 import { grantsTrust, type TrustEntry } from '../../custody/trust.js';
 import { printable } from '../../report/printable.js';
 import { printJson } from '../io.js';
 import { namedKeys } from './named-keys.js';
+import { withKeyring } from './with-keyring.js';
 
 interface Flags {
+  db?: string;
   json?: boolean;
   name?: string;
   from?: string;
@@ -47,30 +49,28 @@ async function printEntries(keyring: ManagedKeyring, { json }: Flags, only?: str
   }
 }
 
-export async function showKey({ json }: Flags): Promise<void> {
-  if (json) printJson(await openKeyring().jwks());
-  else process.stdout.write(`${(await openKeyring().signer()).key}\n`);
+async function showKey(keyring: ManagedKeyring, { json }: Flags): Promise<void> {
+  if (json) printJson(await keyring.jwks());
+  else process.stdout.write(`${(await keyring.signer()).key}\n`);
 }
 
-export async function listKeys(flags: Flags): Promise<void> {
-  const keyring = openKeyring();
+async function listKeys(keyring: ManagedKeyring, flags: Flags): Promise<void> {
   await keyring.signer();
   await printEntries(keyring, flags);
 }
 
-export async function rotateKey(flags: Flags): Promise<void> {
-  await openKeyring().rotate();
-  await showKey(flags);
+async function rotateKey(keyring: ManagedKeyring, flags: Flags): Promise<void> {
+  await keyring.rotate();
+  await showKey(keyring, flags);
   process.stderr.write('Those who trust this installation must now trust the new key too.\n');
 }
 
-export async function trustKey(typed: string, flags: Flags): Promise<void> {
+async function trustKey(keyring: ManagedKeyring, flags: Flags, typed: string): Promise<void> {
   const given = {
     name: flags.name,
     valid_from: timeOf('--from', flags.from),
     valid_until: timeOf('--until', flags.until),
   };
-  const keyring = openKeyring();
   const named = await namedKeys(typed, await keyring.entries());
   await keyring.add(named.map((entry) => (grantsTrust(entry) ? { ...entry, ...given } : entry)));
   const keys = named.map(({ key }) => key);
@@ -80,9 +80,8 @@ export async function trustKey(typed: string, flags: Flags): Promise<void> {
   if (keys.length > 0 && keys.every((key) => revoked.includes(key))) process.exitCode = 1;
 }
 
-export async function revokeKey(typed: string, flags: Flags): Promise<void> {
+async function revokeKey(keyring: ManagedKeyring, flags: Flags, typed: string): Promise<void> {
   const key = typed.trim();
-  const keyring = openKeyring();
   const listed = await keyring.entries();
   await keyring.revoke(key, timeOf('--since', flags.since));
   await printEntries(keyring, flags, [key]);
@@ -92,4 +91,10 @@ export async function revokeKey(typed: string, flags: Flags): Promise<void> {
   if (listed[0]?.own && listed[0].key === key) {
     process.stderr.write(`This installation now signs with ${(await keyring.signer()).key}\n`);
   }
+}
+
+const ACTIONS = { show: showKey, list: listKeys, rotate: rotateKey, trust: trustKey, revoke: revokeKey };
+
+export function runKeys(action: string, [typed = '']: string[], flags: Flags): Promise<void> {
+  return withKeyring(flags.db, (keyring) => ACTIONS[action as keyof typeof ACTIONS](keyring, flags, typed));
 }

@@ -14,10 +14,11 @@ const STEPS = [
   [
     // One signed answer, named by its last receipt.
     `CREATE TABLE records (receipt TEXT NOT NULL PRIMARY KEY, ${OWNER}, task_id TEXT NOT NULL, message_id TEXT,
-      signed_at BIGINT NOT NULL, body TEXT NOT NULL)`,
+      signed_at BIGINT NOT NULL, checked_at BIGINT NOT NULL, body TEXT NOT NULL)`,
     'CREATE INDEX records_by_task ON records (task_id)',
     'CREATE INDEX records_by_message ON records (message_id) WHERE message_id IS NOT NULL',
     'CREATE INDEX records_by_time ON records (signed_at)',
+    'CREATE INDEX records_by_check ON records (checked_at)',
     // A source is named by a digest of its URL.
     `CREATE TABLE record_sources (source TEXT NOT NULL, receipt TEXT NOT NULL REFERENCES records ON DELETE CASCADE,
       PRIMARY KEY (source, receipt))`,

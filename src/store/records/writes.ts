@@ -23,7 +23,7 @@ const inserting = (table: string, columns: string) =>
     (rows) => `INSERT INTO ${table} (${columns}) VALUES ${rows} ON CONFLICT DO NOTHING`,
   );
 
-const insertRecords = inserting('records', 'receipt, tenant, caller, task_id, message_id, signed_at, body');
+const insertRecords = inserting('records', 'receipt, tenant, caller, task_id, message_id, signed_at, checked_at, body');
 const insertSources = inserting('record_sources', 'source, receipt');
 const insertBlobs = inserting('blobs', 'tenant, caller, digest, body');
 const insertUses = inserting('record_blobs', 'tenant, caller, digest, receipt');
@@ -59,7 +59,16 @@ export async function writeRecords(sql: Sql, records: readonly NewRecord[]): Pro
   await writeBlobs(sql, records);
   await insertRecords(
     sql,
-    records.map((row) => [row.receipt, row.tenant, row.caller, row.taskId, row.messageId, row.signedAt, row.body]),
+    records.map((row) => [
+      row.receipt,
+      row.tenant,
+      row.caller,
+      row.taskId,
+      row.messageId,
+      row.signedAt,
+      row.signedAt,
+      row.body,
+    ]),
   );
   await insertSources(
     sql,
@@ -89,6 +98,16 @@ export async function writeRechecks(sql: Sql, rows: readonly RecheckRow[]): Prom
     sql,
     rows.map((row, at) => [row.id, at, row.tenant, row.caller, row.taskId, row.source, row.checkedAt, row.body]),
   );
+}
+
+/** Takes some of the records last checked before `due`, the longest waiting first, so that no other host takes them. */
+export async function claimForRecheck(sql: Sql, due: number, now: number, limit: number): Promise<string[]> {
+  const rows = await sql.query<{ receipt: string }>(
+    `UPDATE records SET checked_at = ? WHERE checked_at < ?
+     AND receipt IN (SELECT receipt FROM records WHERE checked_at < ? ORDER BY checked_at LIMIT ?) RETURNING receipt`,
+    [now, due, due, limit],
+  );
+  return rows.map(({ receipt }) => receipt);
 }
 
 export async function writeErasure(sql: Sql, id: string, owner: Partial<Owner>, at: number, tombstone: string) {
