@@ -11,43 +11,44 @@ import { createSigner } from '../../src/custody/signature.js';
 import { subjectOf } from '../../src/verify/subject.js';
 
 const read = (path) => JSON.parse(readFileSync(new URL(`../../${path}.json`, import.meta.url), 'utf8'));
-const vectors = (name): any => read(`spec/vectors/${name}`);
+const vectors = (name) => read(`spec/vectors/${name}`);
+const each = (cases) => test.each<ReturnType<typeof read>>(cases);
 const { keys, captures, receipts, refused } = vectors('signatures');
 
 test.each(Object.entries(publishedSchemas))('schema/%s.json is what the code accepts', (name, schema) => {
   expect(read(`schema/${name}`)).toEqual(schema);
 });
 
-test.each<any>(vectors('canonical'))('canonical form: $name', (vector) => {
+each(vectors('canonical'))('canonical form: $name', (vector) => {
   const value = JSON.parse(vector.json);
   expect([canonical(value), digestOf(value)]).toEqual([vector.canonical, vector.digest]);
 });
 
-test.each<any>(vectors('envelopes'))('envelope: $name', ({ value, kind, error, id, fingerprint }) => {
+each(vectors('envelopes'))('envelope: $name', ({ value, kind, error, id, fingerprint }) => {
   expect(looksLikeEnvelope(value) ? 'envelope' : isCitationRequest(value) ? 'request' : null).toBe(kind);
   if (kind !== 'envelope') return;
   expect(subjectOf({ envelope: value }).observations?.[0]?.code ?? null).toBe(error);
   expect([idOf(value) ?? null, fingerprintOf(value)]).toEqual([id, fingerprint]);
 });
 
-test.each<any>(captures)('capture: $name', async ({ key, signed_at, part, digest }) => {
+each(captures)('capture: $name', async ({ key, signed_at, part, digest }) => {
   const capture = createCapture({ ...part.capture, text: part.text });
   expect(await vouchFor(capture, await createSigner(keys[key]), new Date(signed_at))).toEqual(part);
   expect(captureDigest(part)).toBe(digest);
   expect(await openVoucher(part.voucher, digest)).toEqual({ key: keys[key].x, signedAt: signed_at });
 });
 
-test.each<any>(receipts)('receipt: $name', async ({ key, body, jws, id }) => {
+each(receipts)('receipt: $name', async ({ key, body, jws, id }) => {
   const receipt = { id, jws, body, key: keys[key].x };
   expect(await signReceipt(await createSigner(keys[key]), body)).toEqual(receipt);
   expect(await openReceipt(jws)).toEqual(receipt);
 });
 
-test.each<any>(refused)('refused receipt: $name', async ({ jws }) => {
+each(refused)('refused receipt: $name', async ({ jws }) => {
   expect(await openReceipt(jws)).toBeUndefined();
 });
 
-test.each<any>(vectors('chains'))('chain: $name', async ({ parcel, input, faults }) => {
+each(vectors('chains'))('chain: $name', async ({ parcel, input, faults }) => {
   const ledger = new Ledger(() => true);
   await ledger.receive({ ...parcel, messageId: parcel.message_id, taskId: parcel.task_id });
   expect(ledger.inputs).toEqual([input]);
