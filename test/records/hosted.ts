@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { SendMessageRequest, Task } from '@a2a-js/sdk';
 import { onTestFinished } from 'vitest';
@@ -67,10 +67,11 @@ export async function recordsIn(home, options = {}) {
   return records;
 }
 
-/** The files under a folder whose bytes hold a word. */
-export function filesWith(word, home) {
-  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files
-    .filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(word))
-    .map(({ name }) => name);
-}
+const SEARCH = `
+  const [word, home] = process.argv.slice(1);
+  const files = fs.readdirSync(home, { recursive: true }).filter((name) => fs.statSync(path.join(home, name)).isFile());
+  JSON.stringify(files.filter((name) => fs.readFileSync(path.join(home, name)).includes(word)));`;
+
+/** The files under a folder whose bytes hold a word. Closing a file in this process would drop SQLite's locks on it. */
+export const filesWith = (word, home) =>
+  JSON.parse(execFileSync(process.execPath, ['-p', SEARCH, word, home]).toString());
