@@ -11,8 +11,9 @@ cd "$work/kit"
 
 # The kit's webhook receiver would listen on every address.
 sed -i.orig 's/host: str = "0.0.0.0"/host: str = "127.0.0.1"/' tck/webhook/server.py
-# The kit sets up each test with the very same message, and skips the test when a host takes that for a retry.
-sed -i.orig -E 's/"messageId": (tck_id\([^)]*\))/"messageId": \1 + __import__("uuid").uuid4().hex/' tests/compatibility/_task_helpers.py
+# The kit sets up each test with the very same message, and cannot go on when a host takes that for a retry.
+sed -i.orig -E 's/"messageId": (tck_id\([^)]*\))/"messageId": \1 + __import__("uuid").uuid4().hex/' \
+  tests/compatibility/_task_helpers.py tests/compatibility/core_operations/test_push_notifications.py
 
 if [ -z "${PYTHON:-}" ]; then
   python3 -m venv "$work/python"

@@ -44,6 +44,7 @@ export function rpcError(id: RpcId, { jsonRpc, message, details }: Failure): str
 export async function serveJsonRpc(exchange: Exchange, dispatch: Dispatch, agent: string | undefined): Promise<void> {
   const { headers, onGone } = exchange;
   let id: RpcId = null;
+  const frameError = (error: unknown) => rpcError(id, failureOf(error));
   try {
     const body = await exchange.json();
     id = idOf(body);
@@ -53,7 +54,8 @@ export async function serveJsonRpc(exchange: Exchange, dispatch: Dispatch, agent
       if (requestedVersion(headers) !== '0.3') {
         throw new Refusal('METHOD_NOT_FOUND', `A2A 1.0 has no method ${method.slice(0, 80)}.`);
       }
-      return await (await import('./legacy-json-rpc.js')).serveLegacyJsonRpc(exchange, dispatch, agent, request);
+      const { serveLegacyJsonRpc } = await import('./legacy-json-rpc.js');
+      return await serveLegacyJsonRpc(exchange, dispatch, agent, request, frameError);
     }
     const { result, extensions } = await dispatch({
       operation: method,
@@ -64,10 +66,8 @@ export async function serveJsonRpc(exchange: Exchange, dispatch: Dispatch, agent
       onGone,
     });
     if (typeof result === 'string') return exchange.send(200, TYPE, rpcResult(id, result), echo(extensions()));
-    await exchange.stream(
-      result,
-      { response: (json) => rpcResult(id, json), error: (error) => rpcError(id, failureOf(error)) },
-      () => echo(extensions()),
+    await exchange.stream(result, { response: (json) => rpcResult(id, json), error: frameError }, () =>
+      echo(extensions()),
     );
   } catch (error) {
     const failure = failureOf(error);

@@ -1,10 +1,9 @@
 import { LegacyJsonRpcTransportHandler } from '@a2a-js/sdk/compat/v0_3/server';
 import { ServerCallContext } from '@a2a-js/sdk/server';
-import { failureOf } from '../protocol/errors.js';
 import { checkLegacySend } from '../protocol/legacy-requests.js';
 import type { Dispatch, Outcome } from '../protocol/operations.js';
-import { type Exchange, echo } from './exchange.js';
-import { type RpcRequest, rpcError } from './json-rpc.js';
+import { type Exchange, echo, type Framing } from './exchange.js';
+import type { RpcRequest } from './json-rpc.js';
 import { legacyHandler } from './legacy-handler.js';
 
 async function* oneByOne(responses: AsyncIterable<unknown>): AsyncGenerator<string[]> {
@@ -17,6 +16,7 @@ export async function serveLegacyJsonRpc(
   dispatch: Dispatch,
   agent: string | undefined,
   request: RpcRequest,
+  frameError: Framing['error'],
 ): Promise<void> {
   if (request.method === 'message/send' || request.method === 'message/stream') {
     checkLegacySend(request.params, exchange.limits.nesting);
@@ -40,9 +40,5 @@ export async function serveLegacyJsonRpc(
   if (!(Symbol.asyncIterator in response)) {
     return exchange.send(200, 'application/json', JSON.stringify(response), headers());
   }
-  await exchange.stream(
-    oneByOne(response),
-    { response: (json) => json, error: (error) => rpcError(request.id, failureOf(error)) },
-    headers,
-  );
+  await exchange.stream(oneByOne(response), { response: (json) => json, error: frameError }, headers);
 }
