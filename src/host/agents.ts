@@ -4,10 +4,13 @@ import { z } from 'zod';
 import type { HostedAgent } from './options.js';
 
 /** An agent whose definition has been checked. */
-export interface Agent {
+export interface Agent extends Pick<HostedAgent, 'tenants' | 'routesBySkill' | 'clientContexts'> {
   readonly name: string;
-  /** Its interfaces are empty: `cards.ts` adds them. */
+  /** Its interfaces are empty: each served card gets its own. */
   readonly card: AgentCard;
+  readonly extendedCard: AgentCard | undefined;
+  /** The ids of the skills on both cards. */
+  readonly skills: readonly string[];
   readonly executor: AgentExecutor;
   readonly rerunnable: boolean;
   readonly validateInputModes: boolean;
@@ -23,6 +26,10 @@ const definition = z.object({
   executor: z.object({ execute: method }),
   rerunnable: z.boolean().optional(),
   validateInputModes: z.boolean().optional(),
+  extendedCard: z.object({}).optional(),
+  tenants: z.array(z.string()).min(1).optional(),
+  routesBySkill: z.boolean().optional(),
+  clientContexts: z.boolean().optional(),
 });
 
 function nameFrom(title: string): string {
@@ -30,27 +37,37 @@ function nameFrom(title: string): string {
   return words?.join('-').slice(0, 64) ?? 'agent';
 }
 
+function checkCard(wire: object, extendedAgentCard: boolean): AgentCard {
+  const card = AgentCard.fromJSON(wire);
+  if ([card, ...card.skills].some(({ securityRequirements }) => securityRequirements.length > 0)) {
+    throw new TypeError(
+      `The card of "${card.name}" has securityRequirements, which the host cannot enforce. Remove them and set \`auth\`, which the card then declares.`,
+    );
+  }
+  const { streaming = true, extensions = [] } = card.capabilities ?? {};
+  return {
+    ...card,
+    supportedInterfaces: [],
+    securitySchemes: {},
+    // Filling in the interfaces would break them.
+    signatures: [],
+    capabilities: { streaming, pushNotifications: false, extendedAgentCard, extensions },
+  };
+}
+
 function checkAgent(hosted: HostedAgent, index: number): Agent {
   const issue = definition.safeParse(hosted).error?.issues[0];
   if (issue) throw new TypeError(`Agent ${index + 1} is not valid: ${issue.path.join('.') || 'it'}: ${issue.message}.`);
-  const card = AgentCard.fromJSON(hosted.card);
-  if (card.securityRequirements.length > 0 || card.skills.some((skill) => skill.securityRequirements.length > 0)) {
-    throw new TypeError(`The card of "${card.name}" has securityRequirements, which this host cannot enforce.`);
-  }
+  const card = checkCard(hosted.card, hosted.extendedCard !== undefined);
+  const extendedCard = hosted.extendedCard && checkCard({ ...hosted.card, ...hosted.extendedCard }, true);
   return {
     name: hosted.name ?? nameFrom(card.name),
-    card: {
-      ...card,
-      supportedInterfaces: [],
-      // Filling in the interfaces would break them.
-      signatures: [],
-      capabilities: {
-        streaming: card.capabilities?.streaming ?? true,
-        pushNotifications: false,
-        extendedAgentCard: false,
-        extensions: card.capabilities?.extensions ?? [],
-      },
-    },
+    card,
+    extendedCard,
+    skills: [...card.skills, ...(extendedCard?.skills ?? [])].map(({ id }) => id),
+    tenants: hosted.tenants,
+    routesBySkill: hosted.routesBySkill,
+    clientContexts: hosted.clientContexts,
     executor: hosted.executor,
     rerunnable: hosted.rerunnable ?? false,
     validateInputModes: hosted.validateInputModes ?? false,

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Store } from '../store/index.js';
 import type { Agent } from './agents.js';
+import type { Directory } from './auth/directory.js';
 import type { Identity } from './auth/identity.js';
 import type { Exchange } from './bindings/exchange.js';
 import type { Dispatch, Services } from './protocol/operations.js';
@@ -14,14 +15,20 @@ export interface HostParts extends Services {
   /** Where callers reach the host. It is known from `start` on. */
   readonly origin: string;
   /** An agent's public card as wire JSON, from `start` on. */
-  card(agent: string): Promise<string>;
+  card(agent: string, tenant?: string): Promise<string>;
+  /** The tenants, and the agents that each can reach. */
+  readonly directory: Directory;
+  /** True once the host has begun to close. */
+  readonly isDraining: boolean;
   /** Runs a job now and then every `ms`, never two at once, until the host closes. Errors go to `onError`. */
   repeat(ms: number, job: () => Promise<void>): void;
+  /** The same, but of the hosts on one database, one runs it each period. */
+  schedule(name: string, ms: number, job: () => Promise<void>): void;
 }
 
 /** A request that has been let in. */
 export interface Visit {
-  /** On a public route, always the anonymous caller. */
+  /** On a public route, the anonymous caller of the tenant that the path names. */
   readonly identity: Identity;
   /** The agent that the path's prefix names, if it names one. */
   readonly agent: string | undefined;

@@ -1,8 +1,13 @@
+export { createApiKey } from './auth/api-keys.js';
 export type { Identity } from './auth/identity.js';
+export { requestedSkill } from './auth/scopes.js';
+export type { AuthOptions } from './auth/settings.js';
 export { AgentClient, type CallOptions } from './client/agent-client.js';
 export { type ConnectOptions, connect, fetchCard } from './client/connect.js';
+export type { Colleague } from './colleague.js';
 export { abortSignal, contextTasks } from './engine/executor-api.js';
 export type { Additions, Feature, HostParts, Route, Upgrade, Visit } from './feature.js';
 export { type Host, startHost } from './host.js';
 export { DEFAULT_LIMITS, type ErrorListener, type HostedAgent, type HostOptions, type Limits } from './options.js';
 export { Refusal } from './protocol/errors.js';
+export * from './push/index.js';

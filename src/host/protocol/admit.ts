@@ -1,27 +1,24 @@
-import type { PeerCertificate } from 'node:tls';
 import { VersionNotSupportedError } from '@a2a-js/sdk/errors';
 import { type RequestHeaders, ServerCallContext, STATE_HEADERS_KEY, UnauthenticatedUser } from '@a2a-js/sdk/server';
 import type { Scope } from '../../store/index.js';
 import type { Agent } from '../agents.js';
-import { invalidField, Refusal } from './errors.js';
+import type { Prefixes } from '../auth/directory.js';
+import type { Grant, Presented } from '../auth/identity.js';
 import type { Operation } from './operations.js';
-import { isObject } from './requests.js';
 
 export type Version = '1.0' | '0.3';
 
 /** A call as a binding hands it over, with nothing checked. */
-export interface Incoming {
+export interface Incoming extends Prefixes, Presented {
   readonly operation: Operation;
   /** The request as wire JSON of version 1.0. */
   readonly params: unknown;
   /** The version whose form the call came in. */
   readonly version: Version;
-  /** The agent that the address names, if it names one. */
-  readonly agent: string | undefined;
-  /** Service parameters and credentials, by lower-case name. */
-  readonly headers: RequestHeaders;
-  /** The client certificate of the connection, if TLS has verified one. */
-  readonly certificate?: (() => PeerCertificate | undefined) | undefined;
+  /** Set by a router that has just authenticated the caller. It stands for the headers and the certificate. */
+  readonly grant?: Grant | undefined;
+  /** Set by the gate, once the call is allowed. */
+  readonly scope?: Scope | undefined;
   /** Takes what to do if the caller goes away. */
   onGone(listener: () => void): void;
 }
@@ -55,26 +52,16 @@ export function callContext(scope: Scope, version: string, extensions: string[],
   return context;
 }
 
-/** The address names the agent. Where it cannot, as in gRPC, the `tenant` field does. */
-function route(agents: ReadonlyMap<string, Agent>, incoming: Incoming): Agent {
-  const tenant = (isObject(incoming.params) && incoming.params.tenant) || undefined;
-  const name = incoming.agent ?? tenant;
-  const agent = name === undefined ? agents.values().next().value : agents.get(name as string);
-  if (tenant !== undefined && tenant !== agent?.name) throw invalidField('tenant', 'is not known here');
-  if (!agent) throw new Refusal('METHOD_NOT_FOUND', 'No agent is at this address.');
-  return agent;
-}
-
-/** The one gate for every call on every binding: which agent, on whose behalf, in which version, with which extensions. */
+/** Sets up a call that the gate has allowed: in which version, and with which extensions. */
 export async function admit(agents: ReadonlyMap<string, Agent>, incoming: Incoming): Promise<Call> {
-  const { headers, version } = incoming;
+  const { headers, version, scope } = incoming;
+  const agent = scope && agents.get(scope.agent);
+  if (!scope || !agent) throw new Error('A call came past the gate.');
   if (requestedVersion(headers) !== version) {
     throw new VersionNotSupportedError(
       `This is a call of A2A ${version}: send "A2A-Version: ${version}" with it. Without that, 0.3 is assumed.`,
     );
   }
-  const agent = route(agents, incoming);
-  const scope: Scope = { agent: agent.name, tenant: '', caller: '' };
   const asked = textOf(headers['a2a-extensions'] ?? headers['x-a2a-extensions']).split(/\s*,\s*/);
   const extensions = (agent.card.capabilities?.extensions ?? [])
     .map(({ uri }) => uri)

@@ -22,6 +22,8 @@ export interface Services {
   readonly onError: ErrorListener;
   /** Set by the feature that delivers push notifications. */
   push?: PushConfigs | undefined;
+  /** An agent's extended card as wire JSON. */
+  extendedCard(call: Call): Promise<string>;
 }
 
 /** The response as wire JSON, or a stream's responses in groups. A stream is read only as fast as it can be sent. */
@@ -36,7 +38,7 @@ export interface Outcome {
 /** What a binding is given: all of the protocol. It rejects only with errors that a caller may see. */
 export type Dispatch = (incoming: Incoming) => Promise<Outcome>;
 
-interface Handling {
+interface Handling extends Pick<Services, 'extendedCard'> {
   engine: Engine;
   push: PushConfigs | undefined;
   call: Call;
@@ -120,9 +122,10 @@ const OPERATIONS = {
   GetTaskPushNotificationConfig: pushOperation(requests.pushConfig, (push, call, key) => push.get(call, key)),
   ListTaskPushNotificationConfigs: pushOperation(requests.pushList, (push, call, page) => push.list(call, page)),
   DeleteTaskPushNotificationConfig: pushOperation(requests.pushConfig, (push, call, key) => push.delete(call, key)),
-  GetExtendedAgentCard: operation(requests.any, () =>
-    Promise.reject(new UnsupportedOperationError('This agent has no extended card.')),
-  ),
+  GetExtendedAgentCard: operation(requests.any, ({ call, extendedCard }) => {
+    if (!call.agent.extendedCard) throw new UnsupportedOperationError('This agent has no extended card.');
+    return extendedCard(call);
+  }),
 };
 
 export type Operation = keyof typeof OPERATIONS;
@@ -131,7 +134,7 @@ export function isOperation(name: string): name is Operation {
   return Object.hasOwn(OPERATIONS, name);
 }
 
-export function createDispatch({ agents, engine, limits, onError, push }: Services): Dispatch {
+export function createDispatch({ agents, engine, limits, onError, push, extendedCard }: Services): Dispatch {
   const disclose = (error: unknown) => {
     if (!(error instanceof A2AError)) onError(error, {});
     return publicError(error);
@@ -150,7 +153,11 @@ export function createDispatch({ agents, engine, limits, onError, push }: Servic
         incoming.onGone(() => subscription.close());
         return subscription;
       };
-      const result = await OPERATIONS[incoming.operation]({ engine, push, call, hold }, incoming.params, limits);
+      const result = await OPERATIONS[incoming.operation](
+        { engine, push, extendedCard, call, hold },
+        incoming.params,
+        limits,
+      );
       return {
         result: typeof result === 'string' ? result : guarded(result),
         extensions: () => call.context.activatedExtensions ?? [],
