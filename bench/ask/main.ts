@@ -24,9 +24,9 @@ if (!data) throw new Error(USAGE);
 const partOf = ({ gold_doc_ids: [id = ''] }: Question) =>
   Number.parseInt(id.slice(0, 4), 16) % 3 === 0 ? 'held-out' : 'tuning';
 
-/** Keeps the reranker's logits in a file between runs, since they take most of the time. */
+/** Keeps the models' logits in a file between runs, since they take most of the time. */
 function withSavedScores(models: Models, file: string): Models {
-  const saved: Record<string, number> = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
+  const saved: Record<string, number | number[]> = existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
   const score = async (query: string, passages: string[]) => {
     const missing = passages.filter((passage) => saved[`${query}\0${passage}`] === undefined);
     for (const [at, logit] of (await models.reranker.score(query, missing)).entries()) {
@@ -34,9 +34,15 @@ function withSavedScores(models: Models, file: string): Models {
     }
     return passages.map((passage) => saved[`${query}\0${passage}`] as number);
   };
+  const read = async (query: string, sentences: string[]) => {
+    const key = `R${query}\0${sentences.join('\n')}`;
+    saved[key] ??= await models.reader.read(query, sentences);
+    return saved[key] as number[];
+  };
   return {
     ...models,
     reranker: { score },
+    reader: { ...models.reader, read },
     close: () => models.close().then(() => writeFileSync(file, JSON.stringify(saved))),
   };
 }

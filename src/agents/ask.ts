@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { SendMessageRequest } from '@a2a-js/sdk';
+import { recordsFeature } from '../api/records/hosting.js';
 import { stateFolder } from '../api/state-folder.js';
 import type { Capture } from '../contract/capture.js';
 import { CitewireError } from '../contract/errors.js';
@@ -49,6 +50,8 @@ export async function createAsker(options: AskOptions): Promise<Asker> {
     db: options.db ?? join(stateFolder(), 'tasks.db'),
     port: 0,
     recover: false,
+    // The port closes with the answer, so a reference to it would be of no use.
+    features: [recordsFeature({ publish: false, offline: true })],
     onError: (error, { taskId }) => void faults.set(taskId, error),
   }).catch(async (error) => {
     await team.close();

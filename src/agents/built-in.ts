@@ -93,6 +93,7 @@ async function assemble(options: AgentOptions, models: Models, closers: (() => P
   const research = researchAgent({
     searchers,
     reranker: models.reranker,
+    reader: models.reader,
     verifier,
     shared,
     model,

@@ -1,5 +1,12 @@
 import type { LanguageModel } from 'ai';
-import { createJudge, createReranker, type Progress, type Reranker } from '../judge/index.js';
+import {
+  createJudge,
+  createReader,
+  createReranker,
+  type Progress,
+  type Reader,
+  type Reranker,
+} from '../judge/index.js';
 import type { Judge } from '../verify/support/types.js';
 
 export interface ModelOptions {
@@ -15,6 +22,7 @@ export interface ModelOptions {
 export interface Models {
   judge: Judge | 'none';
   reranker: Pick<Reranker, 'score'>;
+  reader: Pick<Reader, 'read' | 'warm'>;
   /** Starts loading those that a question needs. One that cannot load fails the call that needs it. */
   warm(): void;
   close(): Promise<void>;
@@ -23,13 +31,15 @@ export interface Models {
 export function openModels({ judge = 'default', model, onProgress }: ModelOptions): Models {
   const own = typeof judge === 'string' && judge !== 'none' ? createJudge(judge, { onProgress }) : undefined;
   const reranker = createReranker({ onProgress });
+  const reader = createReader({ onProgress });
   return {
     judge: own ?? (judge as Judge | 'none'),
     reranker,
+    reader,
     warm() {
       // The judge passes a source's own whole sentences without its model, which is then not even downloaded.
-      for (const started of [reranker.warm(), model ? own?.warm() : undefined]) started?.catch(() => {});
+      for (const started of [reranker.warm(), model ? own?.warm() : reader.warm()]) started?.catch(() => {});
     },
-    close: async () => void (await Promise.all([own?.close(), reranker.close()])),
+    close: async () => void (await Promise.all([own?.close(), reranker.close(), reader.close()])),
   };
 }

@@ -12,6 +12,9 @@ export interface Outcome {
   artifact?: { name?: string; parts: object[]; extensions?: string[] };
 }
 
+/** Tells whoever follows the task what is being done. */
+export type Say = (text: string) => void;
+
 export const refusal = (text: string): Outcome => ({ state: 'REJECTED', message: [{ text }] });
 
 /** Whose work a request is, so that a busy model can be fair. */
@@ -22,8 +25,10 @@ export const callerOf = ({ context }: RequestContext): string =>
 const isSendersFault = (error: unknown): error is CitewireError =>
   error instanceof CitewireError && ['invalid_input', 'limit_exceeded', 'overloaded'].includes(error.code);
 
-/** An executor around one function. Nothing but the state is published until it returns, so a rerun repeats nothing. */
-export function taskExecutor(work: (request: RequestContext, signal: AbortSignal) => Promise<Outcome>): AgentExecutor {
+/** An executor around one function. Nothing but its status is published until it returns, so a rerun repeats nothing. */
+export function taskExecutor(
+  work: (request: RequestContext, signal: AbortSignal, say: Say) => Promise<Outcome>,
+): AgentExecutor {
   return {
     async execute(request, bus) {
       const { taskId, contextId } = request;
@@ -40,7 +45,8 @@ export function taskExecutor(work: (request: RequestContext, signal: AbortSignal
         request.context.addActivatedExtension(EXTENSION_URI);
       }
       const signal = abortSignal(request);
-      const outcome = await work(request, signal).catch((error): Outcome | undefined => {
+      const say: Say = (text) => setState('WORKING', [{ text }]);
+      const outcome = await work(request, signal, say).catch((error): Outcome | undefined => {
         if (signal.aborted) return undefined;
         if (isSendersFault(error)) return { state: 'FAILED', message: [{ text: error.message }] };
         throw error;

@@ -1,6 +1,7 @@
 import { Message } from '@a2a-js/sdk';
 import type { AgentExecutor } from '@a2a-js/sdk/server';
 import { citationRequestOf, dataOf, textOf } from '../a2a/parts.js';
+import { keeperOf } from '../api/records/keeper.js';
 import type { Verifier } from '../api/verifier.js';
 import { EXTENSION_URI, isCitationRequest, isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
 import { importValue, renderAnswer } from '../formats/index.js';
@@ -22,7 +23,8 @@ export function verifierAgent(verifier: Verifier): AgentExecutor {
     const wanted = citationRequestOf(request.userMessage);
     const policy = wanted ? tighten(verifier.policy, wanted) : verifier.policy;
     const submission = await importValue(inputOf(request.userMessage));
-    const { report } = await verifier.check(submission, { policy, signal, caller: callerOf(request) });
+    const call = { policy, signal, caller: callerOf(request), keyring: keeperOf(request)?.keyring };
+    const { report } = await verifier.check(submission, call);
     if (report.claims.length === 0) return refusal('The message holds no claims, so nothing was checked.');
     const parts = [
       { text: renderAnswer(report), mediaType: 'text/markdown' },

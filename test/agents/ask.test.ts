@@ -51,6 +51,7 @@ describe('on the example folder', () => {
     ['How long does Kittiwake take to recharge?', /^verified: Kittiwake is .* Her batteries recharge in 18 minutes/],
     ['When was Puffin built?', /^verified: .*Ferry: Puffin; Built: 1998/],
     ['What may not be taken on board?', /^verified: These goods .*: petrol in cans; fireworks; live bees/],
+    ['Can I bring my dog?', /^verified: Dogs are welcome on every ferry/],
     ['when is the best time to see seals', /^verified: The best time to see seals is the hour before low tide/],
   ])('"%s" gets one claim that can be read on its own', async (question, claim) => {
     expect(claimsOf(await asker.ask(question))).toEqual([expect.stringMatching(claim)]);
@@ -59,6 +60,7 @@ describe('on the example folder', () => {
   test.each([
     'What is the capital of France?',
     'Who is the captain of Puffin?',
+    'What colour is Kittiwake?',
     'How many passengers did the ferries carry in 2019?',
     'How long does the crossing to Greenland take?',
     'What is it?',

@@ -3,6 +3,7 @@ import type { AgentExecutor, RequestContext } from '@a2a-js/sdk/server';
 import type { LanguageModel } from 'ai';
 import { parcelOf, partsOf, textOf } from '../../a2a/parts.js';
 import { handOff, type MessageSender } from '../../api/a2a.js';
+import { keeperOf } from '../../api/records/keeper.js';
 import type { Verifier } from '../../api/verifier.js';
 import type { Capture } from '../../contract/capture.js';
 import { CitewireError } from '../../contract/errors.js';
@@ -10,16 +11,19 @@ import type { Hop } from '../../contract/hop.js';
 import { EXTENSION_URI, looksLikeEnvelope } from '../../contract/recognise.js';
 import { escapeMarkdown } from '../../formats/export/markdown-text.js';
 import type { ResearchNote } from '../answer.js';
+import type { Models } from '../models.js';
 import type { SharedCaptures } from '../shared-captures.js';
-import { callerOf, type Outcome, refusal, taskExecutor } from '../task-executor.js';
-import { assess, type Scorer } from './assess.js';
+import { callerOf, type Outcome, refusal, type Say, taskExecutor } from '../task-executor.js';
+import { assess } from './assess.js';
 import { extractClaims, writeClaims } from './claims.js';
 import { questionOf } from './conversation.js';
+import { readClosely } from './read-closely.js';
 import { retrieve, type Searcher } from './retrieve.js';
 
 export interface ResearchSettings {
   searchers: Searcher[];
-  reranker: Scorer;
+  reranker: Models['reranker'];
+  reader: Models['reader'];
   verifier: Verifier;
   shared: SharedCaptures;
   model?: LanguageModel;
@@ -50,18 +54,25 @@ function withSentences(text: string, sentences: string[]): string {
   return [text.slice(0, at), ...sentences.map(escapeMarkdown)].filter(Boolean).join('\n\n') + text.slice(at);
 }
 
-async function research(request: RequestContext, settings: ResearchSettings, signal: AbortSignal): Promise<Outcome> {
-  const { searchers, reranker, verifier, shared, model, maxClaims } = settings;
+async function research(
+  request: RequestContext,
+  settings: ResearchSettings,
+  signal: AbortSignal,
+  say: Say,
+): Promise<Outcome> {
+  const { searchers, reranker, reader, verifier, shared, model, maxClaims } = settings;
   const { taskId, userMessage, task } = request;
   const caller = callerOf(request);
+  const keeper = keeperOf(request);
   const turn = await questionOf(request);
   if ('state' in turn) return turn;
   const { question } = turn;
   if (!/[\p{L}\p{N}]/u.test(question)) return refusal('There is no question. Give it as text.');
   if (searchers.length === 0) return refusal('This agent has nothing to search. Start it with --docs or --mcp.');
 
+  say('Searching');
   const [hop, { retrieved, unreadable }] = await Promise.all([
-    verifier.hop({ agent: 'research', taskId, caller, signal }),
+    verifier.hop({ agent: 'research', taskId, caller, signal, ...keeper?.evidence, ...{ keyring: keeper?.keyring } }),
     retrieve(searchers, turn, signal),
   ]);
   // A message may bring a citation request, and envelopes to be written up with those found here.
@@ -73,9 +84,12 @@ async function research(request: RequestContext, settings: ResearchSettings, sig
   const release = shared.share([...new Set(retrieved.map(({ capture }) => capture))]);
   try {
     const assessments = await assess(question, retrieved, reranker, { signal, caller });
+    // Even a question that needs no reader waits for it, so that the first run leaves nothing for a later one to download.
+    if (!model) await reader.warm();
+    else say('Asking the language model');
     const { envelopes, uncited } = model
       ? await writeClaims(question, assessments, { model, verifier, signal, caller })
-      : extractClaims(assessments, maxClaims, verifier.policy);
+      : extractClaims(await readClosely(question, assessments, reader, { signal, caller }), maxClaims, verifier.policy);
     for (const envelope of envelopes) hop.add(envelope);
 
     const note: ResearchNote = { citewire: 'research', version: 1, question, unreadable };
@@ -83,9 +97,12 @@ async function research(request: RequestContext, settings: ResearchSettings, sig
     if (!hasEnvelopes && uncited.length === 0) {
       return { state: 'COMPLETED', message: [{ text: NO_ANSWER }, { data: note }] };
     }
+    if (hasEnvelopes)
+      say(`Sending ${hop.envelopes.length === 1 ? '1 claim' : `${hop.envelopes.length} claims`} to the writer`);
     const { text, writerTaskId } = hasEnvelopes ? await writeUp(hop, question, settings, signal) : { text: '' };
     // The writer may be somebody else's agent, so what it wrote is checked here too.
     const emission = await hop.answer({ text: withSentences(text, uncited) });
+    await keeper?.keep(emission);
     settings.onCaptures?.(taskId, emission.captures);
     const parts = partsOf(emission).map((part) => Part.toJSON(part) as object);
     return {
@@ -100,5 +117,5 @@ async function research(request: RequestContext, settings: ResearchSettings, sig
 
 /** Searches, builds an envelope for each claim, hands them to the writer, and answers with what the writer wrote. */
 export function researchAgent(settings: ResearchSettings): AgentExecutor {
-  return taskExecutor((request, signal) => research(request, settings, signal));
+  return taskExecutor((request, signal, say) => research(request, settings, signal, say));
 }

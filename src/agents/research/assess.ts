@@ -1,12 +1,9 @@
 import type { Capture } from '../../contract/capture.js';
 import type { Reranker } from '../../judge/index.js';
-import { plainText } from '../../text/markup.js';
-import { splitCamelCase, termsOf } from '../docs/terms.js';
+import { termsOf } from '../docs/terms.js';
 import { type Candidate, candidatesFor, type Retrieved, type Setting } from './candidates.js';
 import type { Statement } from './statements.js';
-import { leadOf, withAntecedents, wordsOf } from './wording.js';
-
-export type Scorer = Pick<Reranker, 'score'>;
+import { leadOf, placeOf, withAntecedents, wordsOf } from './wording.js';
 
 /** What is known about whether a statement answers the question. */
 export interface Assessment extends Candidate {
@@ -14,10 +11,14 @@ export interface Assessment extends Candidate {
   run: Statement[];
   /** The reranker's logits for the run and for the passage around it. Absent in a script that it cannot read. */
   logits?: { run: number; passage: number };
+  /** The reader's log-odds that the statement holds the answer. Absent where the reranker left no doubt. */
+  reading?: number;
   /** The share of the question's names and figures that the passage holds. */
   names: number;
   /** The question has a name that nothing retrieved has, or a year that is not among this document's. */
   namesStranger: boolean;
+  /** Few passages share any word with the question, so a chance likeness is unlikely. */
+  fewRivals: boolean;
   /** The question asks for a figure or a date, and the run has none. */
   lacksFigure: boolean;
 }
@@ -27,6 +28,7 @@ const STATEMENTS = 16;
 const PASSAGES = 3;
 /** Of the best passage, this many more statements are read, however few words they share with the question. */
 const FROM_BEST_PASSAGE = 8;
+const FEW_PASSAGES = 7;
 
 const NAME = /(?<![\p{L}\p{N}])[\p{Lu}\d][\p{L}\d]*/gu;
 const YEAR = /\b(?:1\d|20)\d\d\b/;
@@ -60,27 +62,28 @@ function strangerTest(question: string, retrieved: Retrieved[]): (capture: Captu
   return (capture) => strange.has(capture);
 }
 
-function reading(statements: Statement[], context: string[]): string {
+function textOf(statements: Statement[], context: string[]): string {
   const first = statements[0] as Statement;
-  const place = [...new Set(context.filter(Boolean))].map((words) => `${splitCamelCase(plainText(words))}:`);
-  return [...place, leadOf(first), ...statements.map(wordsOf)].join(' ').trim();
+  return [placeOf(context), leadOf(first), ...statements.map(wordsOf)].join(' ').trim();
 }
 
 /** Has the reranker read the likeliest statements, and the passages that the best of them stand in. */
 export async function assess(
   question: string,
   retrieved: Retrieved[],
-  reranker: Scorer,
+  reranker: Pick<Reranker, 'score'>,
   call: { signal?: AbortSignal; caller?: string } = {},
 ): Promise<Assessment[]> {
   const candidates = candidatesFor(question, retrieved);
   const names = termsOf(question.trim().slice(1).match(NAME)?.join(' ') ?? '');
   const isStranger = strangerTest(question, retrieved);
+  const fewRivals = new Set(candidates.map(({ setting }) => setting)).size < FEW_PASSAGES;
   const describe = (candidate: Candidate): Assessment => {
     const run = withAntecedents(candidate.statement);
     return {
       ...candidate,
       run,
+      fewRivals,
       names: names.length > 0 ? names.filter((name) => candidate.setting.terms.has(name)).length / names.length : 1,
       namesStranger: isStranger(candidate.statement.capture),
       lacksFigure: ASKS_FIGURE.test(question) && !run.some((statement) => FIGURE.test(wordsOf(statement))),
@@ -90,7 +93,7 @@ export async function assess(
   if (!isReadable(question) || likeliest.length === 0) return likeliest;
 
   const scoreRuns = async (assessments: Assessment[]) => {
-    const texts = assessments.map(({ run, statement }) => reading(run, statement.headings.slice(-1)));
+    const texts = assessments.map(({ run, statement }) => textOf(run, statement.headings.slice(-1)));
     const logits = await reranker.score(question, texts, call);
     return assessments.map((assessment, at) => ({ assessment, logit: logits[at] as number }));
   };
@@ -100,7 +103,7 @@ export async function assess(
   const settings = [...new Set([byLogit[0], likeliest[0]?.setting, ...byLogit] as Setting[])].slice(0, PASSAGES);
   const passages = settings.map(({ statements }) => {
     const { capture, headings } = statements[0] as Statement;
-    return reading(statements, [capture.title ?? '', ...headings.slice(-2)]);
+    return textOf(statements, [capture.title ?? '', ...headings.slice(-2)]);
   });
   const logits = await reranker.score(question, passages, call);
 

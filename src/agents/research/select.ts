@@ -10,34 +10,37 @@ export interface Choice {
   confidence: number;
 }
 
-// The weights and bars here were fitted on the tuning part of the retrieval benchmark: see docs/figures/ask.md.
+// The weights and bars here come from the retrieval benchmark: see docs/figures/ask.md.
 
 /** Under these log-odds, the documents hold no answer. */
-const ANSWERS = -0.55;
+const ANSWERS = -0.95;
 /** A language model can tell for itself that a passage is no answer, so it is shown weaker ones too. */
 const WORTH_READING = -5.5;
 /** Set by judgement: a question about something that the documents never name is almost never answered there. */
 const STRANGER = 4.5;
-/** A statement that ranks within this of the best may as well be the answer. */
-const TIE = 1.2;
-/** Unless the reranker is sure of the best statement, the answer may be next to it, or elsewhere in its passage. */
-const NEIGHBOUR = { unsureBelow: 6, gap: 4.2 };
-const SAME_PASSAGE = { unsureBelow: 4, gap: 3.3 };
+/** A statement that ranks within this of the best may as well be the answer. Sentences of one passage get more room. */
+const TIE = { sentences: 2, others: 1.3 };
+/** The weight of the reader's log-odds, more (by judgement) for a find among few passages, and when they settle which sentence it is. */
+const READING = { weight: 0.15, amongFew: 0.45, sure: 5, lead: 3 };
+/** Unless a model is sure of the best statement, the answer may be next to it, or elsewhere in its passage. */
+const NEIGHBOUR = { unsureBelow: 7.5, gap: 5 };
+const SAME_PASSAGE = { unsureBelow: 6, gap: 4.5 };
 /** Two statements with the same figures and this share of their terms in common say the same. */
 const REPEAT = 0.8;
 
 /** Orders statements. */
-function rankOf({ logits, overlap, lacksFigure, namesStranger }: Assessment): number {
+export function rankOf({ logits, overlap, lacksFigure, namesStranger, reading = 0 }: Assessment): number {
   if (!logits) return 12 * overlap;
-  return 0.33 * logits.run + 0.25 * logits.passage + 2.5 * overlap - Number(lacksFigure) - 2 * Number(namesStranger);
+  const models = 0.33 * logits.run + 0.25 * logits.passage + READING.weight * reading;
+  return models + 2.5 * overlap - Number(lacksFigure) - 2 * Number(namesStranger);
 }
 
 /** The log-odds that a statement answers the question. By words alone, even odds need some two fifths of them. */
-function oddsOf({ logits, overlap, names, namesStranger }: Assessment): number {
+export function oddsOf({ logits, overlap, names, namesStranger, fewRivals, reading = 0 }: Assessment): number {
   if (!logits) return 10 * overlap - 4;
-  return (
-    0.17 * logits.run + 0.29 * logits.passage + 4.4 * overlap + 0.95 * names - STRANGER * Number(namesStranger) - 3.15
-  );
+  const weight = fewRivals && reading > 0 ? READING.amongFew : READING.weight;
+  const models = 0.17 * logits.run + 0.29 * logits.passage + weight * reading;
+  return models + 4.4 * overlap + 0.95 * names - STRANGER * Number(namesStranger) - 3.15;
 }
 
 function repeats(a: Statement[], b: Statement[]): boolean {
@@ -65,19 +68,23 @@ function gather(ranked: Assessment[], limit: number): Choice[] {
   return choices;
 }
 
-const ranking = (assessments: Assessment[]) => assessments.toSorted((a, b) => rankOf(b) - rankOf(a));
+export const ranking = (assessments: Assessment[]) => assessments.toSorted((a, b) => rankOf(b) - rankOf(a));
 
 /** The few statements that answer the question, the best first. None, if the documents hold no answer. */
 export function selectAnswer(assessments: Assessment[], limit: number): Choice[] {
   const ranked = ranking(assessments);
   const [best] = ranked;
-  if (!best || oddsOf(best) < ANSWERS) return [];
+  // Whether there is an answer is one question, and in which sentence another: the models need not agree on that.
+  const reading = Math.max(best?.reading ?? 0, ...assessments.flatMap((other) => other.reading ?? []));
+  if (!best || oddsOf({ ...best, reading }) < ANSWERS) return [];
   const contends = (other: Assessment) => {
     const gap = rankOf(best) - rankOf(other);
-    if (other.setting !== best.setting) return gap <= TIE && oddsOf(other) >= ANSWERS;
-    if (gap <= TIE) return true;
+    if (other.setting !== best.setting) return gap <= TIE.others && oddsOf(other) >= ANSWERS;
     // Table rows, list items and bare lines do not carry on from each other, as sentences do.
-    if (!best.logits || [best, other].some(({ statement }) => !isSentence(statement))) return false;
+    if (!best.logits || [best, other].some(({ statement }) => !isSentence(statement))) return gap <= TIE.others;
+    const [found = 0, rival = 0] = [best.reading, other.reading];
+    if (found >= READING.sure && found - rival >= READING.lead) return false;
+    if (gap <= TIE.sentences) return true;
     const adjacent = other.statement.previous === best.statement || best.run[0]?.previous === other.statement;
     const bar = adjacent ? NEIGHBOUR : SAME_PASSAGE;
     return best.logits.run < bar.unsureBelow && gap <= bar.gap;

@@ -1,7 +1,7 @@
 import type { Capture, Span } from '../../contract/capture.js';
 import { plainText } from '../../text/markup.js';
 import { pointsBack } from '../../text/points-back.js';
-import { BROKEN_WORD } from '../docs/terms.js';
+import { BROKEN_WORD, splitCamelCase } from '../docs/terms.js';
 import type { Piece, Statement } from './statements.js';
 
 /** A statement as a claim that can be read on its own, with the stretches of its capture that it rests on. */
@@ -45,6 +45,11 @@ export function wordsOf({ capture, pieces }: Statement): string {
 
 export function isSentence(statement: Statement): boolean {
   return statement.pieces[0]?.kind === 'prose' && FINISHED.test(wordsOf(statement));
+}
+
+/** Titles and headings as a model reads them before a passage. */
+export function placeOf(headings: string[]): string {
+  return [...new Set(headings.filter(Boolean))].map((heading) => `${splitCamelCase(plainText(heading))}:`).join(' ');
 }
 
 /** The sentence that introduces a statement or asks for it, unless the statement begins with that sentence. */

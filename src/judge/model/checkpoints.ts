@@ -11,6 +11,7 @@ export type CheckpointFile = (typeof CHECKPOINT_FILES)[number];
 export const DEFAULT_JUDGE = 'MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli';
 export const LARGE_JUDGE = 'MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli';
 export const RERANKER = 'cross-encoder/ms-marco-MiniLM-L6-v2';
+export const READER = 'deepset/tinyroberta-squad2';
 
 /** The checkpoints that we name ourselves: a revision, and the SHA-256 of each file at that revision. */
 export const PINNED: Record<string, { revision: string } & Record<CheckpointFile, string>> = {
@@ -25,6 +26,12 @@ export const PINNED: Record<string, { revision: string } & Record<CheckpointFile
     'config.json': '7f9d420b616691c5b575bab8839719aefbddc656d8e1316519414b097ce43e3d',
     'tokenizer.json': '7aa118770f066a74530d161c7d0b994d0629cc0ff3a0df213f184192773f960a',
     'model.safetensors': 'c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b',
+  },
+  [READER]: {
+    revision: '12b287c9df677e28b07f0a023850dba68c997dbf',
+    'config.json': '7ce4cd7a367750fda5a31ac623632463a07f853fc65b1079c27ff4e8bb52ad67',
+    'tokenizer.json': '33465117406b9007673e8ba283f7f1383d9b5094df947481af60eec94ed7d7bd',
+    'model.safetensors': '39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80',
   },
   [RERANKER]: {
     revision: '233902d25c440f23af6f7d6e94d2946bac0bee0a',

@@ -72,6 +72,15 @@ export interface Pair {
   truncate?: boolean;
 }
 
+export function openSession(graph: string) {
+  return ort.InferenceSession.create(join(graph, 'graph.onnx'), {
+    intraOpNumThreads: 1,
+    graphOptimizationLevel: 'disabled',
+    enableMemPattern: false,
+    logSeverityLevel: 4,
+  });
+}
+
 /** Loads a compiled checkpoint. It computes on the calling thread alone, so nothing spins while it is idle. */
 export async function loadClassifier({ checkpoint, graph }: { checkpoint: string; graph: string }) {
   const config = readConfig(checkpoint);
@@ -79,12 +88,7 @@ export async function loadClassifier({ checkpoint, graph }: { checkpoint: string
   const weights = new Safetensors(join(checkpoint, 'model.safetensors'));
   const tokenizer =
     family === 'bert' ? await wordPieceTokenizer(checkpoint) : unigramTokenizer(readJson(graph, 'vocabulary.json'));
-  const session = await ort.InferenceSession.create(join(graph, 'graph.onnx'), {
-    intraOpNumThreads: 1,
-    graphOptimizationLevel: 'disabled',
-    enableMemPattern: false,
-    logSeverityLevel: 4,
-  });
+  const session = await openSession(graph);
   const row = (table: string, id: number) => weights.read(`${family}.embeddings.${table}.weight`, id * width, width);
 
   // Word embeddings are half of the checkpoint, and a pair needs a few hundred rows: they stay on disk.

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 /** What the graph and its inputs need from a checkpoint's config.json. */
 export interface Config {
-  family: 'bert' | 'deberta';
+  family: 'bert' | 'deberta' | 'roberta';
   layers: number;
   heads: number;
   width: number;
@@ -31,11 +31,12 @@ export function readConfig(checkpoint: string): Config {
     /^(?=.*c2p)(?=.*p2c)/.test(String(json.pos_att_type)) &&
     !json.type_vocab_size &&
     !json.conv_kernel_size;
-  if (!(isV3 || json.model_type === 'bert') || json.hidden_act !== 'gelu') {
+  const isReader = json.architectures?.[0] === 'RobertaForQuestionAnswering';
+  if (!(isV3 || isReader || json.model_type === 'bert') || json.hidden_act !== 'gelu') {
     throw new Error(`its architecture (${json.model_type}) is not DeBERTa-v3 or BERT`);
   }
   return {
-    family: isV3 ? 'deberta' : 'bert',
+    family: isV3 ? 'deberta' : isReader ? 'roberta' : 'bert',
     layers: json.num_hidden_layers,
     heads: json.num_attention_heads,
     width: json.hidden_size,

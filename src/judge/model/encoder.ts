@@ -5,7 +5,7 @@ import { FLOAT, Graph, INT32, INT64 } from './onnx.js';
 import type { Safetensors } from './safetensors.js';
 
 /**
- * The graph of a BERT or DeBERTa-v3 classifier, for one pair of texts at a time, so with no padding and no mask.
+ * The graph of a BERT or DeBERTa-v3 classifier or a RoBERTa reader, for one pair of texts at a time, so with no padding and no mask.
  * It takes the tokens' `embeddings`; for DeBERTa also the `window` of relative positions that the length can reach,
  * and where each pair of tokens finds its score among them, `byQuery` and `byKey`.
  */
@@ -20,6 +20,7 @@ export class Encoder {
   async build(onLayer: (done: number) => void): Promise<void> {
     const { graph, config } = this;
     const isDeberta = config.family === 'deberta';
+    const isReader = config.family === 'roberta';
     if (isDeberta) {
       graph.input('window', INT64);
       graph.input('byQuery', INT32);
@@ -29,9 +30,16 @@ export class Encoder {
     const inputs: string[] = [];
     for (let layer = 0; layer < config.layers; layer++) {
       inputs.push(states);
-      states = await this.#layer(states, `${config.family}.encoder.layer.${layer}`, layer === config.layers - 1);
+      states = await this.#layer(
+        states,
+        `${config.family}.encoder.layer.${layer}`,
+        !isReader && layer === config.layers - 1,
+      );
       onLayer(layer + 1);
     }
+    // A reader scores every token as the start and as the end of an answer.
+    if (isReader)
+      return void graph.output('logits', exactDense(graph, states, [this.#linear('qa_outputs')])[0] as string);
     const pooler = exactDense(graph, states, [this.#linear(isDeberta ? 'pooler.dense' : 'bert.pooler.dense')]);
     const pooled = graph.op(isDeberta ? 'com.microsoft.Gelu' : 'Tanh', pooler);
     graph.output('logits', exactDense(graph, pooled, [this.#linear('classifier')])[0] as string);

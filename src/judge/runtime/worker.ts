@@ -2,6 +2,7 @@
 import { messageOf } from '../../contract/errors.js';
 import type { Progress } from '../model/checkpoints.js';
 import { loadClassifier, type ModelInfo, type Outputs, type Pair } from '../model/classifier.js';
+import { readConfig } from '../model/config.js';
 import { type Precision, prepare } from '../model/prepare.js';
 
 export type WorkerMessage =
@@ -20,7 +21,9 @@ process.on('SIGINT', () => {});
 try {
   const [model, precision] = process.argv.slice(2) as [string, Precision];
   const folders = await prepare(model, precision, (progress) => send({ type: 'progress', progress }));
-  const { info, classify } = await loadClassifier(folders);
+  const isReader = readConfig(folders.checkpoint).family === 'roberta';
+  const load = isReader ? (await import('../model/span-reader.js')).loadSpanReader : loadClassifier;
+  const { info, classify } = await load(folders);
   process.on('message', (pair: Pair) => classify(pair).then((outputs) => send({ type: 'result', outputs }), fail));
   send({ type: 'ready', info });
 } catch (error) {
