@@ -8,7 +8,19 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModelForSequenceClassification
 
-BATCH = 8
+BATCH = 16
+
+
+def batches(lengths):
+    """Groups indices so that padding adds at most a tenth, which is PyTorch's best case on a CPU."""
+    batch = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) == BATCH or lengths[index] > 1.1 * lengths[batch[0]]):
+            yield batch
+            batch = []
+        batch.append(index)
+    yield batch
+
 
 folder, threads = sys.argv[1:]
 torch.set_num_threads(int(threads))
@@ -20,10 +32,8 @@ tokenizer.enable_truncation(512)
 for line in sys.stdin:
     start = time.perf_counter()
     ids = [tokenizer.encode(first, second).ids for first, second in json.loads(line)]
-    order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
     logits = [None] * len(ids)
-    for at in range(0, len(order), BATCH):
-        batch = order[at : at + BATCH]
+    for batch in batches([len(one) for one in ids]):
         padded = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids[index]) for index in batch], batch_first=True)
         with torch.inference_mode():
             rows = model(input_ids=padded, attention_mask=padded != 0).logits.tolist()

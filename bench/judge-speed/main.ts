@@ -6,6 +6,7 @@ import { createJudge } from '../../src/judge/index.js';
 import { DEFAULT_JUDGE, LARGE_JUDGE } from '../../src/judge/model/checkpoints.js';
 import { ModelPool } from '../../src/judge/runtime/pool.js';
 import { asCitations, loadRows, type Row } from '../judge/rows.js';
+import { getTaskWhileJudging } from './busy-host.js';
 import { firstVerdict } from './first-verdict.js';
 import { startPyTorch } from './pytorch.js';
 
@@ -20,7 +21,7 @@ const { values, positionals } = parseArgs({
 });
 if (!positionals[0]) {
   throw new Error(
-    'Usage: npm run bench -- judge-speed DATA/support [--python FILE] [--pairs N] [--cores N] [--only start|pages|runtime|verify]',
+    'Usage: npm run bench -- judge-speed DATA/support [--python FILE] [--pairs N] [--cores N] [--only start|pages|host|runtime|verify]',
   );
 }
 
@@ -84,6 +85,13 @@ const MEASURES: Record<string, () => Promise<void>> = {
       console.log(`${rows.length} claims with no quote on a source of ${pages} pages: ${seconds.toFixed(1)} s`);
     }
     await judge.close();
+  },
+
+  async host() {
+    const { calls, median, p99 } = await getTaskWhileJudging(shuffled.slice(0, 2 * sample.length));
+    console.log(
+      `GetTask while the host judges: median ${median.toFixed(1)} ms, 99th percentile ${p99.toFixed(1)} ms (${calls} calls)`,
+    );
   },
 
   async runtime() {

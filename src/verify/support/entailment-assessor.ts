@@ -19,13 +19,13 @@ export interface EntailmentModel {
 }
 
 /** The lowest score that keeps wrong passes within the rates that docs/figures/judge.md gives. */
-export const MIN_SUPPORT = 0.55;
+export const MIN_SUPPORT = 0.54;
 /** The head is swayed by shared words. It may not pass a claim that the model finds this likely to be contradicted. */
 const CONTRADICTION_VETO = 0.2;
 /** Nor one with a part that scores under this on its own. */
 const PART_VETO = 0.3;
 /** An accusation needs the model to be this sure, about a passage that holds this share of the claim's words. */
-const [SURE, ON_TOPIC] = [0.95, 0.5];
+const [SURE, ON_TOPIC] = [0.95, 1 / 3];
 
 const TOO_LONG: Observation = {
   code: 'too_long_to_judge',
@@ -78,7 +78,7 @@ async function assessJointly(
   const score = scoreOf(head, features, examination.inference.summary);
   const departure = departureIn(pair);
   const source = pair.selections.findIndex(({ chosen }) => chosen.length > 0);
-  const isContradicted = features.contradictionChance > SURE && features.coverage >= ON_TOPIC && score < 0.25;
+  const isContradicted = features.contradictionChance > SURE && features.coverage >= ON_TOPIC && score < 0.3;
   const message = `The source says otherwise: ${bestPassage(pair.selections[source] as Selection)}`;
   async function weakestPart(): Promise<string | undefined> {
     const suspect = parts.length === 0 ? leastCovered(claim, views) : undefined;

@@ -1,3 +1,4 @@
+import { MONTHS } from './figures/dates.js';
 import { type FigureMatch, matchFigures } from './figures/match.js';
 import { type Selection, select, statementsOf } from './select.js';
 import type { SourceView } from './source-view.js';
@@ -47,13 +48,9 @@ function inSourceFigures(claim: string, figures: FigureMatch[]): string {
   return text;
 }
 
-const DATE = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
-
 function datelineOf({ view: { capture } }: Selection): string[] {
-  const day = new Date(capture.publication_date?.slice(0, 10) ?? Number.NaN);
-  return Number.isNaN(day.getTime())
-    ? []
-    : [`Published ${capture.publication_date?.length === 4 ? day.getUTCFullYear() : DATE.format(day)}`];
+  const [year, month, day] = (capture.publication_date ?? '').slice(0, 10).split('-').map(Number);
+  return year ? [['Published', day, MONTHS[(month ?? 0) - 1], year].filter(Boolean).join(' ')] : [];
 }
 
 /** Chooses about `budget` characters of evidence for a claim, shared among its sources, and checks the figures. */

@@ -1,7 +1,9 @@
 import { type Bound, type Figure, figureAt, type Period } from './figure.js';
 import { ORDINALS } from './numerals.js';
 
-const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+export const MONTHS = 'January February March April May June July August September October November December'.split(
+  ' ',
+);
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
 const spellings = MONTHS.flatMap((name) => [
@@ -10,8 +12,9 @@ const spellings = MONTHS.flatMap((name) => [
   String.raw`${name.slice(0, 3)}\.?`,
   name.slice(0, 3).toUpperCase(),
 ]);
-const MONTH = String.raw`(?<month>${spellings.join('|')}|Sept\.?)(?!\p{L})`;
-const day = (name: string) => String.raw`(?<${name}>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![\p{L}\d%]|[.,:]\d{1,3}\b)`;
+const MONTH = String.raw`(?<month>${spellings.join('|')}|Sept\.?)(?![A-Za-z])`;
+const day = (name: string) =>
+  String.raw`(?<${name}>3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?![A-Za-z\d%]|[.,:]\d{1,3}\b)`;
 const YEAR = String.raw`(?<year>1\d{3}|2[01]\d\d)(?![\d%]|[.,]\d)`;
 const THEN_YEAR = `(?:(?: ?,| of)? ?${YEAR})?`;
 const THROUGH = ' ?(?:[-–—]|to|and|through) ?';
@@ -73,7 +76,7 @@ const FORMS = (
       String.raw`${day('first')}(?:${THROUGH}${day('last')})?(?: of)?[ -]${MONTH}(?! \d\d?\b(?!:))${THEN_YEAR}`,
       namedDays,
     ],
-    [String.raw`${MONTH} (?:the )?${day('first')}(?:${THROUGH}${day('last')}(?! \p{Ll}+s\b))?${THEN_YEAR}`, namedDays],
+    [String.raw`${MONTH} (?:the )?${day('first')}(?:${THROUGH}${day('last')}(?! [a-z]+s\b))?${THEN_YEAR}`, namedDays],
     [`${MONTH}(?: ?,| of)? ${YEAR}`, ({ year, month }) => [[months(monthOf(month), monthOf(month), year)]]],
     [String.raw`Q(?<q>[1-4])\b${THEN_YEAR}`, ({ q, year }) => partOfYear(Number(q), 3, year)],
     [String.raw`${NTH}[ -][Qq]uarter\b${THEN_YEAR}`, ({ nth, year }) => partOfYear(nthOf(nth), 3, year)],
@@ -96,12 +99,12 @@ const FORMS = (
     [`FY ?${YEAR}`, ({ year }) => [[{ years: yearsOf(year) }]]],
     // "May" and "March" are also words, and several months are also names: alone, a month needs a word to lead it in.
     [
-      String.raw`(?<=\b(?:[Ii]n|of|[Ss]ince|[Uu]ntil|[Ff]rom|to|[Bb]y|and|[Ll]ast|[Nn]ext|[Tt]his|early|late|mid|[Bb]efore|[Aa]fter|[Dd]uring|[Bb]etween|through|for|every|each)[ -])${MONTH}(?! \p{Lu})`,
+      String.raw`(?<=\b(?:[Ii]n|of|[Ss]ince|[Uu]ntil|[Ff]rom|to|[Bb]y|and|[Ll]ast|[Nn]ext|[Tt]his|early|late|mid|[Bb]efore|[Aa]fter|[Dd]uring|[Bb]etween|through|for|every|each)[ -])${MONTH}(?! [A-Z])`,
       ({ month }) => [[months(monthOf(month), monthOf(month))]],
     ],
     [String.raw`(?<name>${WEEKDAYS.join('|')})s?\b`, ({ name = '' }) => [[{ weekday: WEEKDAYS.indexOf(name) }]]],
   ] satisfies [string, (found: Found) => Period[][]][]
-).map(([pattern, read]) => ({ pattern: new RegExp(String.raw`(?<![\p{L}\d]|\d[.,])${pattern}`, 'gu'), read }));
+).map(([pattern, read]) => ({ pattern: new RegExp(String.raw`(?<![A-Za-z\d]|\d[.,])${pattern}`, 'g'), read }));
 
 const BOUND = /\b(?:(before|prior to|earlier than)|(after|later than)) (?:the )?$/i;
 

@@ -51,7 +51,7 @@ const PART = '(?:third|quarter|fourth|fifth|sixth|eighth|tenth)';
 const NUMERAL = new RegExp(
   [
     String.raw`(?<![\d/])(?:(?<whole>\d{1,3}) )?(?<above>[1-7])\/(?<below>[2348])(?![\d/])`,
-    String.raw`(?<digits>\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}){1,6}(?![\d,]\d|\d)(?:\.\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.)])\.\d+)(?<suffix>(?:st|nd|rd|th)\b)?` +
+    String.raw`(?<digits>\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3}){1,6}(?![\d,]\d|\d)(?:\.\d+)?|\d+(?:[.,]\d+)*|(?<![\w.)])\.\d+)(?<suffix>(?:st|nd|rd|th)\b)?` +
       String.raw`(?:(?: ?[x×] ?10(?=[\^⁻⁰¹²³⁴-⁹])|(?=e[-+]?\d))(?<tens>[e^][-+−]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3})|(?<power>\^[-−]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3}))?(?<glyph> ?[¼½¾⅓⅔])?`,
     '(?<lone>[¼½¾⅓⅔])',
     String.raw`\b(?<share>(?:(?:a|one)[ -]${PART}(?= of\b|[.,;]| (?:more|less|higher|lower))|(?:two|three|four|nine)[ -]${PART}s(?= of\b|[.,;]| majority)|(?<!(?:first|second|latter|other|and a)[ -])half(?: an?(?= ${SCALE}))?)\b)`,
@@ -59,7 +59,7 @@ const NUMERAL = new RegExp(
     String.raw`\b(?<ordinal>(?:${TENS}[ -](?!seconds?\b))?${anyOf(ORDINALS.keys())}|twenty-second\b)`,
     String.raw`\b(?<words>(?:${BELOW_HUNDRED}|a(?= ${SCALE}))(?:(?:[ -]${SCALE}){1,2}(?:(?: and)? ${BELOW_HUNDRED})?){0,4}(?: and a half)?)`,
   ].join('|'),
-  'giu',
+  'gi',
 );
 const SCALE_AFTER = new RegExp(
   String.raw`^[\s-]?(${anyOf(Object.keys(SCALES).map((word) => `${word}s?`))}|(?:mln|mn|bln|bn|trn|tn)\b)`,

@@ -12,7 +12,7 @@ const BOUNDS_BEFORE = Object.entries({
   over: `${MORE}|over|above|in excess of|upwards of|exceed(?:s|ed|ing)?|surpass(?:es|ed|ing)?|>`,
   under: `${LESS}|under|below|<`,
   about: String.raw`about|around|approximately|approx\.?|roughly|some|an estimated|circa|ca?\.|close to|near|[~≈]`,
-}).map(([bound, words]) => [bound as Bound, new RegExp(`(?<!\\p{L})(?:${words}) ?$`, 'iu')] as const);
+}).map(([bound, words]) => [bound as Bound, new RegExp(`(?<![a-z])(?:${words}) ?$`, 'i')] as const);
 const BOUND_AFTER =
   /^(?:(\+(?! ?\d)|-plus| (?:or|and) (?:more|over|above|higher|older)\b(?! than| \d))| (?:or|and) (?:less|fewer|under|below|lower|younger)\b(?! than| \d))/;
 const RANGE = /^ ?(?:[-–—]|to|and|or) ?$/;
