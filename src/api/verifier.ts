@@ -32,6 +32,8 @@ export interface HopOptions
   agent: string;
   /** The task that its receipts are bound to. Default: a new id. */
   taskId?: string;
+  /** The keys of the host that runs the agent. The verifier's own `keyring` comes first. */
+  keyring?: Keyring;
 }
 
 export interface VerifyCallOptions extends Pick<CheckOptions, 'signal' | 'now' | 'caller' | 'onClaim'> {
@@ -47,7 +49,7 @@ export interface Verifier {
   /** Checks text or a value in any format that `citewire verify` reads. */
   verify(input: unknown, options?: VerifyCallOptions): Promise<Report>;
   /** Checks what is already imported, and also returns the captures that were consulted. */
-  check(submission: Delivery, options?: Partial<CheckOptions>): Promise<Checked>;
+  check(submission: Delivery, options?: Partial<CheckOptions> & Pick<HopOptions, 'keyring'>): Promise<Checked>;
   /** Begins one agent's part in one task. */
   hop(options: HopOptions): Promise<Hop>;
   close(): Promise<void>;
@@ -74,23 +76,26 @@ export async function createVerifier(options: VerifierOptions = {}): Promise<Ver
   const { judge, own } = await judgeFor(options);
   const { trustCarried, share, publish, fetchReference } = options;
   const settings = { resolver, judge, policy, trustCarried, share, publish, fetchReference };
-  let keyring = options.keyring;
-  const keys = async () => (keyring ??= (await import('./keyring.js')).openKeyring());
+  let inFolder: Keyring | undefined;
+  async function keys(hosts?: Keyring): Promise<Keyring> {
+    inFolder ??= (await import('./keyring.js')).openKeyring();
+    return options.keyring ?? hosts ?? inFolder;
+  }
 
   const check: Verifier['check'] = async (submission, call) => {
     if (!submission.parcels?.length) return checkSubmission(submission, { ...settings, ...call });
     const { checkParcels } = await import('../verify/check-ledger.js');
-    return checkParcels(submission, await (await keys()).trust(), { ...settings, ...call });
+    return checkParcels(submission, await (await keys(call?.keyring)).trust(), { ...settings, ...call });
   };
   return {
     policy,
     judge,
     resolver,
     check,
-    async hop({ taskId = crypto.randomUUID(), ...rest }) {
+    async hop({ taskId = crypto.randomUUID(), keyring, ...rest }) {
       const { SigningHop } = await import('./hop.js');
-      const signer = await (await keys()).signer();
-      return new SigningHop({ ...settings, ...rest, taskId, signer, trust: await (await keys()).trust() });
+      const signer = await (await keys(keyring)).signer();
+      return new SigningHop({ ...settings, ...rest, taskId, signer, trust: await (await keys(keyring)).trust() });
     },
     async verify(input, { file, signal, now, caller, onClaim } = {}) {
       const submission = await importValue(input, { file });

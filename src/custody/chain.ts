@@ -140,7 +140,7 @@ export class Chain {
   /** A hop is judged by its own descriptions, so that no other hop's false one can clear or frame it. */
   private printsOf(bodies: ReceiptBody[]): Prints {
     const stated = bodies.flatMap(({ fingerprints }) => Object.entries(fingerprints));
-    return new Map(stated.map(([id, print]) => [id, this.atHand.get(id) ?? print]));
+    return new Map([...stated, ...this.atHand]);
   }
 
   /** The envelopes that a receipt describes otherwise than they are, or than its parents did. */

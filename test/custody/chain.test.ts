@@ -108,8 +108,10 @@ describe.each(TAMPERINGS)('a hop that %s', (_, edit, code, message) => {
 
   test('is placed in the chain if it does not', async () => {
     const tampered = editFirst((await relay('editor', await research())).sent, edit);
-    const { report } = await write((await relay('checker', tampered)).sent);
-    expect(blamed(report)).toEqual([['an unsigned hop after editor', code]]);
+    // By the hop that it sends to, and by every later one.
+    const { sent } = await relay('checker', tampered);
+    for (const { report } of [sent, await write(sent)])
+      expect(blamed(report)).toEqual([['an unsigned hop after editor', code]]);
   });
 });
 
