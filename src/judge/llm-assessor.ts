@@ -44,7 +44,7 @@ export function llmAssessor(id: string, model: LanguageModel): Assessor {
   const answers = new LRUCache<string, Part[]>({ max: 10_000 });
 
   /** Resolves to no parts if the answer cannot be read. */
-  async function ask(claim: string, passages: Passage[], { signal }: Work): Promise<Part[]> {
+  async function ask(claim: string, passages: Passage[], { signal, caller }: Work): Promise<Part[]> {
     const prompt = JSON.stringify({
       claim,
       passages: passages.map(({ text, source, published }, at) => ({
@@ -54,7 +54,7 @@ export function llmAssessor(id: string, model: LanguageModel): Assessor {
         text,
       })),
     });
-    const key = sha256(prompt);
+    const key = sha256(JSON.stringify([caller, prompt]));
     const known = answers.get(key);
     if (known) return known;
     try {

@@ -20,7 +20,7 @@ function logOdds(logits: Float32Array, index: number): number {
 /** A DeBERTa-v3 checkpoint as a model of entailment. It loads on first need. */
 export class LocalModel implements EntailmentModel {
   readonly #pool: ModelPool;
-  /** By the very text that the model read, so an entry can never go stale. */
+  /** By the very text that the model read, so an entry can never go stale, and by caller, so none can time another's. */
   readonly #inferences = new LRUCache<string, Inference>({ max: CACHED_PAIRS });
   readonly multilingual?: boolean;
   #info?: ModelInfo;
@@ -49,7 +49,7 @@ export class LocalModel implements EntailmentModel {
   }
 
   async infer(first: string, second: string, work: Work): Promise<Inference | null> {
-    const key = JSON.stringify([first, second]);
+    const key = JSON.stringify([work.caller, first, second]);
     const known = this.#inferences.get(key);
     if (known) return known;
     const outputs = await this.#pool.classify({ first, second }, work);

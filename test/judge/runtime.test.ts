@@ -59,12 +59,14 @@ test('a process that dies while idle is replaced', async () => {
   expect((await judge.judge(request(1))).support).not.toBeNull();
 });
 
-test('a repeated claim does not run the model again', async () => {
+test('a repeated claim does not run the model again, unless another caller makes it', async () => {
   const judge = start();
   const first = await judge.judge(request(1));
   const send = vi.spyOn(children.at(-1), 'send');
   expect(await judge.judge(request(1))).toEqual(first);
   expect(send).not.toHaveBeenCalled();
+  await judge.judge(request(1, { caller: 'another tenant' }));
+  expect(send).toHaveBeenCalled();
 });
 
 test('a result does not depend on what else was judged', async () => {

@@ -26,6 +26,13 @@ const OPPOSITES = [
 const isOn = (side: Set<string>, { text }: Word) =>
   [/$/, /[ds]$/, /e[ds]$|ing$/].some((ending) => side.has(text.toLowerCase().replace(ending, '')));
 
+/** What follows the "than" of a comparison. "A is less than B" agrees with "B is more than A". */
+function comparedWith(words: Word[], word: Word): string | undefined {
+  const after = words.slice(words.indexOf(word) + 1);
+  const than = after.slice(0, 6).findIndex(({ text }) => text === 'than');
+  return than < 0 ? undefined : after.slice(than).find(({ term }) => term)?.term;
+}
+
 /** A word of direction that stands where the source has its opposite. */
 export function reversedWord(claimText: string, evidence: string): string | undefined {
   const [claim, source] = [wordsIn(claimText), wordsIn(evidence)];
@@ -42,6 +49,7 @@ export function reversedWord(claimText: string, evidence: string): string | unde
     const against = nearest(opposite);
     // A claim with both words compares the two, in whichever order.
     if (!against || against.fit < 1 || claim.some((other) => other.term && other.term === against.other.term)) continue;
+    if (comparedWith(claim, word) !== comparedWith(source, against.other)) continue;
     if (against.fit > (nearest(own)?.fit ?? 0))
       return `The claim says ${quoted(word.text)} where the source says ${quoted(against.other.text)}.`;
   }
