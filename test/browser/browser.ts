@@ -34,6 +34,17 @@ export async function launch() {
       await page.goto(url + hash);
       return { page, problems };
     },
+    /** Opens a page of a host. `problems` collects errors, refusals by the policy, and any request to another origin. */
+    async visit(url, options = {}) {
+      const page = await browser.newPage({ viewport: DESKTOP, ...options });
+      const problems = [];
+      page.on('pageerror', (error) => problems.push(error.message));
+      page.on('console', (message) => /status of 4/.test(message.text()) || problems.push(message.text()));
+      page.on('request', (request) => request.url().includes(new URL(url).origin) || problems.push(request.url()));
+      page.setDefaultTimeout(120_000);
+      await page.goto(url);
+      return { page, problems };
+    },
     async close() {
       await browser.close();
       rmSync(folder, { recursive: true });
