@@ -58,7 +58,7 @@ async function check(card: Json, given: Json, keys: readonly JWK[]): Promise<Ver
 }
 
 /** Rejects unless a trusted key signed this card. A key that the card names or carries (`jku`, `jwk`) is never used. */
-export async function verifyCard(card: object, trusted: TrustedKeys): Promise<VerifiedCard> {
+export async function checkSignatures(card: object, trusted: TrustedKeys): Promise<VerifiedCard> {
   const keys = trusted.flatMap(readPublicKeys);
   const { signatures } = card as Json;
   if (!Array.isArray(signatures) || signatures.length === 0) throw new Error('The Agent Card is not signed.');

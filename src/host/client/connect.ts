@@ -1,68 +1,67 @@
-import { A2A_PROTOCOL_VERSION, A2A_VERSION_HEADER, AGENT_CARD_PATH, AgentCard, type AgentInterface } from '@a2a-js/sdk';
+import { isIPv6 } from 'node:net';
+import { AgentCard, type AgentInterface } from '@a2a-js/sdk';
 import {
+  type CallInterceptor,
   ClientFactory,
   DefaultAgentCardResolver,
   JsonRpcTransportFactory,
   RestTransportFactory,
   type TransportFactory,
 } from '@a2a-js/sdk/client';
-import { isObject } from '../protocol/requests.js';
 import { AgentClient } from './agent-client.js';
+import { credentialHeaders, hasCredentials } from './credentials.js';
+import { type DiscoverOptions, discover } from './discover.js';
+import { isEncrypted, type Way, wayTo } from './reach.js';
 
-export interface ConnectOptions {
+export { fetchCard } from './documents.js';
+
+export interface ConnectOptions extends DiscoverOptions {
   /** Use only this binding: JSONRPC, HTTP+JSON or GRPC. By default, the card's first that this client supports. */
   binding?: string | undefined;
   /** Use only this version of the protocol: 1.0 or 0.3. */
   version?: string | undefined;
-  /** Makes every HTTP request, the card's included. */
-  fetch?: typeof fetch | undefined;
-  signal?: AbortSignal | undefined;
   /** How long to keep trying to resubscribe after a stream drops, in milliseconds. The default is a minute. */
   reconnectMs?: number | undefined;
 }
 
-const CARD_TIMEOUT_MS = 30_000;
+/** What a binding is opened with. Its credentials are only those that this address may be shown. */
+type Opening = Omit<ConnectOptions, keyof Way> & Way & { headers(): Promise<Record<string, string>> };
+
 const legacyCompat = { enabled: true };
 
+function httpOptions({ fetch, headers }: Opening) {
+  const fetchImpl: typeof fetch = async (url, init) =>
+    fetch(url, { ...init, headers: { ...(init?.headers as Record<string, string>), ...(await headers()) } });
+  return { fetchImpl, legacyCompat };
+}
+
 /** The bindings that this client speaks, by their names in a card. Each gives its transport and the address to dial. */
-const BINDINGS: Record<string, (url: string, options: ConnectOptions) => Promise<[TransportFactory, string]>> = {
-  JSONRPC: async (url, { fetch }) => [new JsonRpcTransportFactory({ fetchImpl: fetch, legacyCompat }), url],
-  'HTTP+JSON': async (url, { fetch }) => [new RestTransportFactory({ fetchImpl: fetch, legacyCompat }), url],
-  async GRPC(url) {
+const BINDINGS: Record<string, (url: string, options: Opening) => Promise<[TransportFactory, string]>> = {
+  JSONRPC: async (url, options) => [new JsonRpcTransportFactory(httpOptions(options)), url],
+  'HTTP+JSON': async (url, options) => [new RestTransportFactory(httpOptions(options)), url],
+  async GRPC(url, { tls, addresses: [checked] = [] }) {
     const [{ GrpcTransportFactory }, { credentials }] = await Promise.all([
       import('@a2a-js/sdk/client/grpc'),
       import('@grpc/grpc-js'),
     ]);
-    const { protocol, hostname, port } = addressOf(url);
-    const isSecure = protocol === 'https:';
-    const grpcChannelCredentials = isSecure ? credentials.createSsl() : credentials.createInsecure();
-    const target = `dns:${hostname}:${port || (isSecure ? 443 : 80)}`;
+    const address = new URL(url);
+    const isSecure = isEncrypted(address);
+    const [ca, key, cert] = [tls?.ca, tls?.key, tls?.cert].map((pem) => (pem ? Buffer.from(pem) : null));
+    const grpcChannelCredentials = isSecure ? credentials.createSsl(ca, key, cert) : credentials.createInsecure();
+    // Without a certificate to hold a name to, the address that was checked is the one to dial.
+    const host = isSecure || !checked ? address.hostname : isIPv6(checked) ? `[${checked}]` : checked;
+    const target = `dns:${host}:${address.port || (isSecure ? 443 : 80)}`;
     return [new GrpcTransportFactory({ grpcChannelCredentials, legacyCompat }), target];
   },
 };
 
-/** Cards give a gRPC address as a URL or as a bare `host:port`. Port 443 means TLS. */
-function addressOf(url: string): URL {
-  return new URL(url.includes('://') ? url : `${url.endsWith(':443') ? 'https' : 'http'}://${url}`);
-}
-
-/** The card as its agent serves it. `url` is the agent's address, or that of the card itself if it ends in `.json`. */
-export async function fetchCard(url: string, options: ConnectOptions = {}): Promise<object> {
-  const address = URL.canParse(url) ? new URL(url) : undefined;
-  if (!address || !/^https?:$/.test(address.protocol)) {
-    throw new TypeError(`An agent's address must be an http or https URL: ${url}`);
-  }
-  const beneath = new URL(AGENT_CARD_PATH, `${address.origin}${address.pathname.replace(/\/?$/, '/')}`);
-  const place = address.pathname.endsWith('.json') ? address : beneath;
-  const signal = options.signal ?? AbortSignal.timeout(CARD_TIMEOUT_MS);
-  const headers = { [A2A_VERSION_HEADER]: A2A_PROTOCOL_VERSION };
-  const response = await (options.fetch ?? fetch)(place, { headers, signal }).catch((error: Error) => {
-    const { message } = error.cause instanceof Error && error.cause.message ? error.cause : error;
-    throw new Error(`Cannot reach ${address.origin}: ${message}`, { cause: error });
-  });
-  const card: unknown = await response.json().catch(() => undefined);
-  if (response.ok && isObject(card) && typeof card.name === 'string') return card;
-  throw new Error(`No Agent Card is at ${place}${response.ok ? '' : `: HTTP ${response.status}`}.`);
+/** A gRPC address is often a bare `host:port`. It has TLS on port 443, or if the same card's web addresses have. */
+function addressOf({ url }: AgentInterface, card: AgentCard, named: URL | undefined): URL {
+  const others = [named?.href, ...card.supportedInterfaces.map((each) => each.url)];
+  const isSecure = url.endsWith(':443') || others.some((each) => each?.startsWith('https:'));
+  const address = URL.parse(url.includes('://') ? url : `${isSecure ? 'https' : 'http'}://${url}`);
+  if (!address) throw new Error(`The agent's card gives an address that is not valid: ${url.slice(0, 200)}`);
+  return address;
 }
 
 /** A served card of either version, in the SDK's form. */
@@ -71,28 +70,53 @@ export function readCard(served: object): AgentCard {
   return new DefaultAgentCardResolver({ legacyCompat }).normalizeAgentCard(served);
 }
 
-function isUsable({ protocolBinding, protocolVersion }: AgentInterface, options: ConnectOptions): boolean {
-  const binding = protocolBinding.toUpperCase();
-  const version = /^(1\.0|0\.3)(\.|$)/.exec(protocolVersion)?.[1];
-  if (!version || !Object.hasOwn(BINDINGS, binding)) return false;
+const openerOf = ({ protocolBinding }: AgentInterface) =>
+  Object.entries(BINDINGS).find(([name]) => name.toUpperCase() === protocolBinding.toUpperCase())?.[1];
+
+function isUsable(each: AgentInterface, options: ConnectOptions): boolean {
+  const binding = each.protocolBinding.toUpperCase();
+  const version = /^(1\.0|0\.3)(\.|$)/.exec(each.protocolVersion)?.[1];
+  if (!version || !openerOf(each)) return false;
   return binding === (options.binding?.toUpperCase() ?? binding) && version === (options.version ?? version);
 }
 
-/** Reads an agent's card and connects to the first interface in it that this client supports. */
-export async function connect(url: string, options: ConnectOptions = {}): Promise<AgentClient> {
-  const card = readCard(await fetchCard(url, options));
+/** The SDK's gRPC transport takes metadata only as service parameters. */
+function asMetadata(headers: Opening['headers']): CallInterceptor {
+  return {
+    async before(args) {
+      const serviceParameters = { ...args.options?.serviceParameters, ...(await headers()) };
+      args.options = { ...args.options, serviceParameters };
+    },
+    after: async () => {},
+  };
+}
+
+/** Finds an agent's card, as `discover` does, and connects to the first interface in it that this client supports. */
+export async function connect(where: string | object, options: ConnectOptions = {}): Promise<AgentClient> {
+  const { card: served, named, isListed } = await discover(where, options);
+  const card = readCard(served);
   const interfaces = card.supportedInterfaces;
   const chosen = interfaces.find((each) => isUsable(each, options));
-  const open = chosen && BINDINGS[chosen.protocolBinding.toUpperCase()];
+  const open = chosen && openerOf(chosen);
   if (!chosen || !open) {
     const offered = interfaces.map((each) => `${each.protocolBinding} ${each.protocolVersion}`).join(', ');
     throw new Error(`The agent has no interface that this client can use. It offers: ${offered || 'none'}.`);
   }
-  const [transport, target] = await open(chosen.url, options);
-  // The SDK would make its own choice among several interfaces, so it is shown one.
+  const address = addressOf(chosen, card, isListed ? undefined : named);
+  const way = await wayTo(address, named ?? address, options, isListed);
+  if (hasCredentials(options) && !hasCredentials(way) && Object.keys(card.securitySchemes).length > 0) {
+    const origin = `${address.protocol}//${address.host}`;
+    throw new Error(`The agent's card leads to ${origin}. To show it the credentials, allow that origin.`);
+  }
+  const headers = () => credentialHeaders(way, card);
+  const isGrpc = open === BINDINGS.GRPC;
+  const opening = { ...options, apiKey: undefined, token: undefined, ...way, headers };
+  const [transport, target] = await open(isGrpc ? address.href : chosen.url, opening);
+  // The SDK would make its own choice among several interfaces, so it is shown one. It echoes that one's tenant.
   const factory = new ClientFactory({
     transports: [transport],
+    clientConfig: { interceptors: isGrpc ? [asMetadata(headers)] : [] },
     cardResolver: { resolve: async () => ({ ...card, supportedInterfaces: [{ ...chosen, url: target }] }) },
   });
-  return new AgentClient(await factory.createFromUrl(url), card, chosen, options.reconnectMs);
+  return new AgentClient(await factory.createFromUrl(address.href), card, chosen, options.reconnectMs);
 }
