@@ -54,6 +54,7 @@ describe('text', () => {
     ],
     ['Windows-1252 with none', Buffer.from('<p>\x93Caf\xe9\x94', 'latin1'), '“Café”'],
     ['UTF-8 under a stale declaration', Buffer.from('<meta charset=iso-8859-1><p>“Café”'), '“Café”'],
+    ['UTF-8 with a byte order mark, beside entities', Buffer.from('\uFEFF<p>à &eacute; 😀'), 'à é 😀'],
     ['UTF-16', Buffer.from('\uFEFF<p>“Café”', 'utf16le'), '“Café”'],
   ])('decodes %s', async (_, bytes, text) => expect((await read(bytes)).text).toBe(text));
 

@@ -19,12 +19,16 @@ const KEPT = new Map(Object.keys(NO_ATTRIBUTES).map((name) => [name, name as key
 
 export interface PageHandler {
   open(name: string, attributes: Attributes): void;
-  /** `raw` still has its entities, since most of a page's text is scripts that nobody reads. */
+  /** `raw` is still to be decoded, since most of a page's text is scripts that nobody reads. */
   text(raw: string): void;
   close(name: string): void;
 }
 
-export const decodeEntities = (raw: string) => (raw.includes('&') ? decodeHTML(raw) : raw);
+export const decodeBytes = (raw: string) => (/[\x80-\xff]/.test(raw) ? Buffer.from(raw, 'latin1').toString() : raw);
+
+export function decodeRaw(raw: string, decodeEntities = decodeHTML): string {
+  return raw.includes('&') ? decodeEntities(decodeBytes(raw)) : decodeBytes(raw);
+}
 
 /** Most of a page is scripts and attribute values, which the stock tokenizer crosses a character at a time. */
 class SkippingTokenizer extends Tokenizer {}
@@ -36,8 +40,11 @@ Object.assign(SkippingTokenizer.prototype, {
   },
 });
 
-/** Calls the handler for each element and each piece of text. Every element that opens also closes. */
-export function walkHtml(html: string, handler: PageHandler): void {
+/**
+ * Calls the handler for each element and each piece of text. Every element that opens also closes. Markup is ASCII, so
+ * the page is parsed a byte to a character, which V8 handles fastest, and only what is kept is decoded.
+ */
+export function walkHtml(utf8: Buffer, handler: PageHandler): void {
   let opening = '';
   let attributes = NO_ATTRIBUTES;
   const finishOpening = () => {
@@ -56,7 +63,7 @@ export function walkHtml(html: string, handler: PageHandler): void {
         if (!kept || !opening) return;
         if (attributes === NO_ATTRIBUTES) attributes = blankAttributes();
         if (kept === 'class') attributes.class ??= value;
-        else attributes[kept] ??= value.includes('&') ? decodeHTMLAttribute(value) : value;
+        else attributes[kept] ??= decodeRaw(value, decodeHTMLAttribute);
       },
       ontext(raw) {
         finishOpening();
@@ -68,5 +75,5 @@ export function walkHtml(html: string, handler: PageHandler): void {
       },
     },
     { decodeEntities: false, Tokenizer: SkippingTokenizer },
-  ).end(html);
+  ).end(utf8.toString('latin1'));
 }

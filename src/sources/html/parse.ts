@@ -2,7 +2,7 @@ import type { Region, Span } from '../../contract/capture.js';
 import { byStart } from '../../contract/table-regions.js';
 import { unavailable } from '../reading.js';
 import { subscript, superscript } from '../scripts.js';
-import { type Attributes, decodeEntities, type PageHandler, walkHtml } from './events.js';
+import { type Attributes, decodeBytes, decodeRaw, type PageHandler, walkHtml } from './events.js';
 import { BLOCKS, outsideReason, UNSEEN } from './roles.js';
 import { Signals } from './signals.js';
 import { rowRegions, type Table } from './tables.js';
@@ -45,7 +45,7 @@ class PageParser implements PageHandler {
     if (UNSEEN.has(name)) {
       const unseen = { depth: this.#depth, text: keep && '' };
       this.#unseen = unseen;
-      if (keep) this.#onClose(() => keep(unseen.text ?? ''));
+      if (keep) this.#onClose(() => keep(decodeBytes(unseen.text ?? '')));
       return;
     }
     if (BLOCKS.has(name)) this.#blockEdge(name);
@@ -79,7 +79,7 @@ class PageParser implements PageHandler {
       return;
     }
     const within = this.#within;
-    const text = decodeEntities(raw);
+    const text = decodeRaw(raw);
     if (within.sup) {
       // A raised link within the page, or a raised note in brackets, marks a footnote.
       this.#isMark ||= within.a > 0 || text.startsWith('[');
@@ -169,8 +169,8 @@ class PageParser implements PageHandler {
 }
 
 /** Reads the whole of a page in one pass. Nothing is dropped as boilerplate: what is not the main text is marked. */
-export function parsePage(html: string): Page {
+export function parsePage(utf8: Buffer): Page {
   const page = new PageParser();
-  walkHtml(html, page);
+  walkHtml(utf8, page);
   return page.finish();
 }

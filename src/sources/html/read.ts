@@ -1,5 +1,5 @@
-import { isUtf8, transcode } from 'node:buffer';
-import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
 import sniffEncoding from 'html-encoding-sniffer';
 import type { DocumentOrigin } from '../formats.js';
 import { isWebUrl, type Reading } from '../reading.js';
@@ -11,25 +11,24 @@ import { publicationDate } from './publication-date.js';
 /** Browsers note the address at the top of a page that they save. */
 const SAVED_FROM = /<!-- saved from url=\(\d+\)(\S+) -->|Page saved with SingleFile\s+url: (\S+)/;
 
-function decodeHtml(bytes: Uint8Array, contentType = ''): string {
+function inUtf8(bytes: Buffer, contentType = ''): Buffer {
   // A page that was saved again as UTF-8 keeps its old declaration, and other encodings are never valid UTF-8 by chance.
-  if (isUtf8(bytes))
-    return transcode(bytes, 'utf8', 'utf16le')
-      .toString('utf16le')
-      .replace(/^\uFEFF/, '');
+  if (isUtf8(bytes)) return bytes.subarray(getBOMEncoding(bytes) ? 3 : 0);
   const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentType)?.[1];
   // The sniffer stops at 1,024 bytes, where a browser also heeds a later declaration.
-  const head = Buffer.from(bytes.subarray(0, 65_536)).toString('latin1');
+  const head = bytes.toString('latin1', 0, 65_536);
   const declaration = bytes.subarray(Math.max(0, head.search(/<meta[^<>]{0,200}charset/i)));
-  return legacyHookDecode(bytes, sniffEncoding(declaration, { transportLayerEncodingLabel }).toLowerCase());
+  return Buffer.from(
+    legacyHookDecode(bytes, sniffEncoding(declaration, { transportLayerEncodingLabel }).toLowerCase()),
+  );
 }
 
 export function readHtml(bytes: Uint8Array, origin: DocumentOrigin): Reading {
-  const html = decodeHtml(bytes, origin.contentType);
+  const html = inUtf8(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), origin.contentType);
   const page = parsePage(html);
   const things = linkedThings(page);
   const complete = isWhole(page, things);
-  const saved = SAVED_FROM.exec(html.slice(0, 2000));
+  const saved = SAVED_FROM.exec(html.toString('utf8', 0, 2000));
   const own = page.signals.canonical ?? page.signals.meta.get('og:url');
   const canonical = [...new Set([own?.trim(), saved?.[1] ?? saved?.[2]].filter(isWebUrl))];
   const publisher = publisherOf(page, things);
