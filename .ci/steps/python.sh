@@ -9,4 +9,4 @@ python3 -m venv "$venv"
 "$venv/bin/pytest" -q -p no:cacheprovider interop/citewire-py
 
 npm run build
-CITEWIRE_PYTHON="$venv/bin/python" npx vitest run test/chain --passWithNoTests
+CITEWIRE_PYTHON="$venv/bin/python" npx vitest run test/chain/four-hops

@@ -1,6 +1,7 @@
 """Parcels on the official A2A SDK. Needs the `a2a` extra."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
 
 from a2a.helpers import get_data_parts, get_text_parts, new_data_part, new_task_from_user_message, new_text_part
 from a2a.server.agent_execution import AgentExecutor, RequestContext
@@ -9,18 +10,24 @@ from a2a.server.tasks import TaskUpdater
 from a2a.types import AgentExtension, Message, Part, Task
 
 from . import EXTENSION_URI
+from .envelopes import kind_of
 from .hop import Hop, Parcel
 from .signatures import Key
 
 EXTENSION = AgentExtension(uri=EXTENSION_URI, description="Passes citation envelopes on, and signs a receipt.")
 
 
+def _data_of(parts: Sequence[Part]) -> list[Any]:
+    return [item for value in get_data_parts(parts) for item in (value if isinstance(value, list) else [value])]
+
+
 def parcel_of(carrier: Message | Task) -> Parcel:
     is_task = isinstance(carrier, Task)
     holders = (list(carrier.artifacts) or [carrier.status.message]) if is_task else [carrier]
     texts = ["".join(get_text_parts(holder.parts)) for holder in holders]
-    values = [value for holder in holders for value in get_data_parts(holder.parts)]
-    data = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    data = [value for holder in holders for value in _data_of(holder.parts)]
+    if is_task and carrier.artifacts:
+        data += [value for value in _data_of(carrier.status.message.parts) if kind_of(value) == "envelope"]
     address = {"task_id": carrier.id} if is_task else {"message_id": carrier.message_id}
     return Parcel("\n\n".join(filter(None, texts)), data, **address)
 

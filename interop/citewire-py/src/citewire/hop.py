@@ -53,9 +53,6 @@ class Hop:
         opened = [open_receipt(part.get("jws")) for part in parcel.parts("receipt")]
         carried = {receipt.id: receipt for receipt in opened if receipt}
         self._receipts.update(carried)
-        intact = [part for part in parcel.parts("capture") if is_intact(part)]
-        for part in intact:
-            self._captures.setdefault(capture_digest(part), {}).update(part)
 
         named = dict.fromkeys(parent for receipt in carried.values() for parent in receipt.parents)
         parents = [each for each in carried if each not in named]
@@ -63,11 +60,13 @@ class Hop:
             parents.append(in_reply_to.receipt)
         head = carried.get(parents[0]) if len(parents) == 1 else None
         addressed = head is not None and _is_addressed(head.body, parcel)
-        damage = {
-            "receipt": None in opened,
-            "capture": len(intact) < len(parcel.parts("capture")),
-            "answer": head and addressed and head.body["answer"] != sha256(parcel.text),
-        }
+        missing = [each for each in named if each not in self._receipts]
+
+        listed = {each for receipt in carried.values() for each in receipt.body["captures"]}
+        intact = [part for part in parcel.parts("capture") if is_intact(part)]
+        signed = [part for part in intact if "voucher" in part or capture_digest(part) in listed]
+        for part in signed:
+            self._captures.setdefault(capture_digest(part), {}).update(part)
 
         arrived = [(envelope_id(each), each) for each in parcel.parts("envelope")]
         for key, envelope in arrived:
@@ -75,12 +74,21 @@ class Hop:
                 self.envelopes.append(deepcopy(envelope))
             if key:
                 self._fingerprints[key] = fingerprint(envelope)
+        stated = [carried[each].body["fingerprints"] for each in parents if each in carried]
+        misdescribed = any(
+            key in prints and prints[key] != self._fingerprints[key] for prints in stated for key, _ in arrived
+        )
+        damage = {
+            "receipt": None in opened or misdescribed,
+            "answer": head and addressed and head.body["answer"] != sha256(parcel.text),
+            "capture": len(signed if addressed and not missing else intact) < len(parcel.parts("capture")),
+        }
         entry: Json = {"parents": parents, "envelopes": [key for key, _ in arrived if key]}
         if not addressed:
             entry["relay"] = sender
         if broken := [what for what, found in damage.items() if found]:
             entry["broken"] = broken
-        if missing := [each for each in named if each not in self._receipts]:
+        if missing:
             entry["missing"] = missing
         self.inputs.append(entry)
         return entry
@@ -168,7 +176,8 @@ class Hop:
             if each.get("as") in emitted:
                 old, new = self._fingerprints[each["envelope"]], emitted[each["as"]]
                 if {source["url"] for source in old["sources"]} & {source["url"] for source in new["sources"]}:
-                    raised.setdefault(each["as"], set()).update(raised.get(each["envelope"], ()))
+                    kept = raised.get(each["envelope"], set()) - {"compound_claim"}
+                    raised.setdefault(each["as"], set()).update(kept)
         return {key: sorted(raised.get(key, ())) for key in emitted}
 
     def _ancestry(self, last: Receipt) -> list[Receipt]:
