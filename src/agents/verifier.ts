@@ -4,7 +4,8 @@ import { citationRequestOf, dataOf, textOf } from '../a2a/parts.js';
 import { keeperOf } from '../api/records/keeper.js';
 import type { Verifier } from '../api/verifier.js';
 import { EXTENSION_URI, isCitationRequest, isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
-import { importValue, renderAnswer } from '../formats/index.js';
+import { renderAnswer } from '../formats/export/markdown.js';
+import { importValue } from '../formats/import.js';
 import { tighten } from '../verify/citation-request.js';
 import { callerOf, refusal, taskExecutor } from './task-executor.js';
 

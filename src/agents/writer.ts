@@ -1,7 +1,7 @@
 import type { AgentExecutor } from '@a2a-js/sdk/server';
 import { citationsOf, withCitations } from '../api/a2a.js';
 import type { Verifier } from '../api/verifier.js';
-import { renderAnswer } from '../formats/index.js';
+import { renderAnswer } from '../formats/export/markdown.js';
 import { abortSignal } from '../host/index.js';
 import { refusal, taskExecutor } from './task-executor.js';
 

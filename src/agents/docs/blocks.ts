@@ -11,8 +11,8 @@ export interface Block extends Span {
 export type Readable = Pick<Capture, 'text' | 'regions'>;
 
 const FENCE = /^[ \t>]*(`{3,}(?=[^`]*$)|~{3,})/;
-const HEADING = /^ {0,3}(#{1,6})[ \t]+(?=\S)/;
-const ITEM = /^[ \t]*(?:[-*+•▪◦]|\d{1,2}[.)])[ \t]+(?=\S)/;
+const HEADING = /^ {0,3}(#{1,6})[ \t\u00a0]+(?=\S)/;
+const ITEM = /^[ \t]*(?:[-*+•▪◦]|\d{1,2}[.)])[ \t\u00a0]+(?=\S)/;
 /** Lines that a reader never sees as text: rules, table separators, link definitions, lone tags. */
 const FURNITURE = /^[\s|:=*_>-]*$|^ {0,3}\[[^\]^]{1,200}\]:\s|^\s*<\/?\w[^<>]{0,500}>\s*$/;
 const FRONT_MATTER = /^---\r?\n[\w-]+:[\s\S]{0,4000}?\n---\r?\n/;
