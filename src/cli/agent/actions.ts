@@ -1,13 +1,26 @@
-import { ListTasksResponse, Message, type StreamResponse, Task, TaskState, type TaskStatus } from '@a2a-js/sdk';
+import {
+  AgentCard,
+  ListTasksResponse,
+  Message,
+  type StreamResponse,
+  Task,
+  TaskState,
+  type TaskStatus,
+} from '@a2a-js/sdk';
 import { CitewireError } from '../../contract/errors.js';
 import type { AgentClient } from '../../host/client/agent-client.js';
-import { connect, fetchCard, readCard } from '../../host/client/connect.js';
+import { connect, readCard } from '../../host/client/connect.js';
+import { discover } from '../../host/client/discover.js';
 import { isTerminal } from '../../host/engine/events.js';
+import type { CredentialFlags } from '../credential-options.js';
 import { printJson } from '../io.js';
+import { connectOptions } from './connect-options.js';
 import { type MessageFlags, requestOf } from './message.js';
 import { cardLines, Printer, printLines, stateName } from './show.js';
 
-interface Flags {
+export { find, register, withdraw } from './registry.js';
+
+interface Flags extends CredentialFlags {
   json?: boolean;
   binding?: string;
   extension?: string[];
@@ -21,7 +34,8 @@ interface ListFlags extends Flags {
   pageToken?: string;
 }
 
-const open = (url: string, { binding }: Flags) => connect(url, { binding });
+const open = async (url: string, flags: Flags) =>
+  connect(url, { ...(await connectOptions(flags)), binding: flags.binding });
 const optionsOf = (flags: Flags) => ({ extensions: flags.extension });
 
 function show(result: Task | Message, { json }: Flags): void {
@@ -56,8 +70,17 @@ async function follow(client: AgentClient, responses: AsyncIterable<StreamRespon
   exitBy(status);
 }
 
-export async function card(url: string, flags: Flags): Promise<void> {
-  const served = await fetchCard(url);
+async function extendedCard(url: string, flags: Flags): Promise<object> {
+  const client = await open(url, flags);
+  if (!client.card.capabilities?.extendedAgentCard)
+    throw new CitewireError('agent_failed', 'This agent has no extended card.');
+  return AgentCard.toJSON(await client.sdk.getAgentCard()) as object;
+}
+
+export async function card(url: string, flags: Flags & { extended?: boolean }): Promise<void> {
+  const served = flags.extended
+    ? await extendedCard(url, flags)
+    : (await discover(url, await connectOptions(flags))).card;
   if (flags.json) printJson(served);
   else printLines(cardLines(readCard(served)));
 }

@@ -93,6 +93,7 @@ export function cardLines(card: AgentCard): string[] {
       'Skills',
       card.skills.map(({ id, description }) => `${id}: ${description}`),
     ),
+    ...section('Authentication, any of', Object.keys(card.securitySchemes ?? {})),
     ...section('Extensions', extensions ?? []),
   ];
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { addCredentialOptions } from '../credential-options.js';
 import { repeatable } from '../io.js';
 import { wholeNumber } from '../serve/whole-number.js';
 
@@ -6,11 +7,14 @@ type Actions = typeof import('../agent/actions.js');
 
 export function registerAgent(program: Command): void {
   const agent = program.command('agent').description('Talk to any A2A agent.');
-  const subcommand = (name: keyof Actions, description: string) =>
-    agent
-      .command(name)
+  const subcommand = (
+    name: keyof Actions,
+    description: string,
+    url = "the agent's address, its card's URL or file, or a registry search",
+  ) =>
+    addCredentialOptions(agent.command(name))
       .description(description)
-      .argument('<url>', "the agent's address, or its card's")
+      .argument('<url>', url)
       .option('--json', 'print one JSON value, in wire form')
       .action(async (...args) => (await import('../agent/actions.js'))[name](...(args as [never, never, never])));
   const call = (name: keyof Actions, description: string) =>
@@ -25,7 +29,10 @@ export function registerAgent(program: Command): void {
       )
       .option('--extension <uri>', 'activate an extension; repeatable', repeatable);
 
-  subcommand('card', "Show an agent's card.");
+  subcommand('card', "Show an agent's card.").option(
+    '--extended',
+    'show the card that it gives to authenticated callers',
+  );
   call('send', 'Send a message, and follow its task until it ends or asks for something.')
     .argument('[text...]', 'the text of the message; - reads it from standard input')
     .option('--data <file>', 'add a JSON file as a data part; repeatable', repeatable)
@@ -46,4 +53,14 @@ export function registerAgent(program: Command): void {
     .option('--page-token <token>', 'go on from an earlier page');
   call('watch', 'Follow a task until it ends or asks for something.').argument('<task-id>');
   call('cancel', 'Cancel a task.').argument('<task-id>');
+
+  const registry = "the address of the registry's host";
+  subcommand('find', 'Search a registry for agents.', registry)
+    .option('--skill <id>', 'only those with this skill; repeatable', repeatable)
+    .option('--tag <tag>', 'only those with a skill of this tag; repeatable', repeatable)
+    .option('--extension <uri>', 'only those with this extension; repeatable', repeatable);
+  subcommand('register', 'List an agent in a registry, or renew its listing.', registry)
+    .argument('<agent>', "the agent's address, or its card's URL or file")
+    .option('--ttl <seconds>', 'how long the listing lasts (default: 3600)', wholeNumber(1));
+  subcommand('withdraw', 'Take a listing of yours out of a registry.', registry).argument('<id>');
 }
