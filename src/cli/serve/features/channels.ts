@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { mqttBinding, mqttOptions } from '../../../host/bindings/mqtt.js';
+import { webSocketBinding } from '../../../host/bindings/websocket.js';
 import type { Feature } from '../../../host/index.js';
 import { timing } from '../../../host/push/options.js';
 import { type ServeContext, section } from '../section.js';
@@ -16,7 +19,17 @@ const push = access.extend({
   proxy: z.string().optional(),
 });
 
-async function pushFeatures(settings: z.output<typeof push>, { db, log }: ServeContext): Promise<Feature[]> {
+const readPem = (file: string | undefined, { path }: ServeContext) => file && readFileSync(path(file), 'utf8');
+
+function withCertificates(given: z.output<typeof access>, context: ServeContext) {
+  const allowOrigins = given.allowOrigins?.map((each) =>
+    typeof each === 'string' ? each : { ...each, ca: readPem(each.ca, context) },
+  );
+  return { ...given, allowOrigins };
+}
+
+async function pushFeatures(settings: z.output<typeof push>, context: ServeContext): Promise<Feature[]> {
+  const { db, log } = context;
   if (!settings.enabled) return [];
   if (!settings.secrets && db.includes('://')) {
     log('Push notifications are off: with a database server, set push.secrets, the same on every host.');
@@ -26,11 +39,21 @@ async function pushFeatures(settings: z.output<typeof push>, { db, log }: ServeC
     import('../../../host/push/index.js'),
     import('../../../host/push/secret-file.js'),
   ]);
+  const tenants = Object.entries(settings.tenants ?? {}).map(([name, each]) => [name, withCertificates(each, context)]);
+  const options = { ...settings, ...withCertificates(settings, context), tenants: Object.fromEntries(tenants) };
   // The file is made only once the database, and so its folder, is there.
-  return [(host) => pushNotifications({ ...settings, secrets: settings.secrets ?? secretsIn(`${db}-push.key`) })(host)];
+  return [(host) => pushNotifications({ ...options, secrets: settings.secrets ?? secretsIn(`${db}-push.key`) })(host)];
 }
 
 export const channelsSection = section({
-  settings: { push: push.prefault({}) },
-  features: (settings, context) => pushFeatures(settings.push, context),
+  settings: { push: push.prefault({}), websocket: z.boolean().default(true), mqtt: mqttOptions.optional() },
+  async features({ push, websocket, mqtt }, context) {
+    const features = await pushFeatures(push, context);
+    if (websocket) features.push(webSocketBinding());
+    if (mqtt) {
+      const [ca, cert, key] = [mqtt.ca, mqtt.cert, mqtt.key].map((file) => readPem(file, context));
+      features.push(mqttBinding({ ...mqtt, ca, cert, key }));
+    }
+    return features;
+  },
 });
