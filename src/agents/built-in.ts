@@ -5,8 +5,9 @@ import { stateFolder } from '../api/state-folder.js';
 import { createVerifier, type VerifierOptions } from '../api/verifier.js';
 import { CitewireError, messageOf } from '../contract/errors.js';
 import type { SourceType } from '../contract/source-type.js';
-import { type AgentClient, connect, type Host, type HostedAgent } from '../host/index.js';
+import { type AgentClient, type ConnectOptions, connect, type Host, type HostedAgent } from '../host/index.js';
 import { resolveLanguageModel } from '../judge/index.js';
+import { cardOrUrl } from './card-or-url.js';
 import { RESEARCH_CARD, VERIFIER_CARD, WRITER_CARD } from './cards.js';
 import { type ModelOptions, type Models, openModels } from './models.js';
 import { type ResearchSettings, researchAgent } from './research/agent.js';
@@ -29,8 +30,13 @@ export interface AgentOptions
   baseUrl?: string;
   /** The most claims in an extractive answer. Default 3. */
   maxClaims?: number;
-  /** The URL of another A2A agent to write the answer, in place of the built-in writer. */
-  writer?: string;
+  /**
+   * Another A2A agent to write the answer, in place of the built-in writer: its URL, its card's URL or file, or a
+   * registry search such as `https://host/registry/agents?skill=write-cited-answer`. A function gives it for each task.
+   */
+  writer?: string | ResearchSettings['writer'];
+  /** The credentials for `writer`, and the keys that must have signed its card. */
+  writerOptions?: ConnectOptions;
   /** Where indexes are kept. Default: `index` in the state folder. */
   indexFolder?: string;
   /** Models that are already loading, in place of `judge`. The agents close them. */
@@ -46,11 +52,11 @@ export interface BuiltInAgents {
 }
 
 /** Connects on first need, and again after a failure. */
-function connector(urlOf: () => Promise<string>): () => Promise<AgentClient> {
+function connector(urlOf: () => Promise<string>, options?: ConnectOptions): () => Promise<AgentClient> {
   let client: Promise<AgentClient> | undefined;
   return () => {
     client ??= urlOf()
-      .then((url) => connect(url))
+      .then(async (where) => connect(await cardOrUrl(where), options))
       .catch((cause) => {
         client = undefined;
         throw new CitewireError('agent_failed', `Cannot reach the writer. ${messageOf(cause)}`, { cause });
@@ -89,7 +95,11 @@ async function assemble(options: AgentOptions, models: Models, closers: (() => P
   const host = new Promise<Pick<Host, 'agentUrl'>>((resolve) => {
     connected = resolve;
   });
-  const writer = connector(async () => options.writer ?? (await host).agentUrl('writer'));
+  const where = options.writer;
+  const writer = connector(
+    async () => (typeof where === 'string' ? where : (await host).agentUrl('writer')),
+    options.writerOptions,
+  );
   const research = researchAgent({
     searchers,
     reranker: models.reranker,
@@ -99,14 +109,14 @@ async function assemble(options: AgentOptions, models: Models, closers: (() => P
     model,
     maxClaims,
     onCaptures,
-    writer: async () => (await writer()).sdk,
+    writer: typeof where === 'function' ? where : async () => (await writer()).sdk,
   });
   const agents = [
     { name: 'research', card: RESEARCH_CARD, executor: research },
     { name: 'writer', card: WRITER_CARD, executor: writerAgent(verifier) },
     { name: 'verifier', card: VERIFIER_CARD, executor: verifierAgent(verifier) },
   ];
-  return { agents: agents.map((agent) => ({ ...agent, rerunnable: true })), connect: connected };
+  return { agents: agents.map((agent) => ({ ...agent, rerunnable: true, clientContexts: true })), connect: connected };
 }
 
 /** The research, writer and verifier agents. They share one verifier, and the captures that research makes. */

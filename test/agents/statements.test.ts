@@ -43,6 +43,7 @@ test.each([
     'Ore is well-\nknown. Tin is shi-\npped. Lead is shipped.',
     ['Ore is well-known.', 'Tin is shipped.', 'Lead is shipped.'],
   ],
+  ['no-break spaces', '#\u00a0Kit\n\nBring:\n\n-\u00a0boots\n-\u00a0a lamp', ['Bring: boots; a lamp']],
   ['footnote marks', 'Ore rose.[12] Tin fell[^a].', ['Ore rose.', 'Tin fell.']],
 ])('words the claims of %s, with any line ending', (_, text, claims) => {
   for (const ending of ['\n', '\r\n', '\r']) expect(claimsOf(text.replaceAll('\n', ending))).toEqual(claims);

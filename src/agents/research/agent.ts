@@ -29,16 +29,16 @@ export interface ResearchSettings {
   model?: LanguageModel;
   maxClaims: number;
   /** Finds the writer by its Agent Card. */
-  writer(): Promise<MessageSender>;
+  writer(request: RequestContext): Promise<MessageSender>;
   onCaptures?(taskId: string, captures: Capture[]): void;
 }
 
 const NO_ANSWER = 'The documents hold no answer to this question.';
 
 /** Has the writer write up the hop's envelopes. */
-async function writeUp(hop: Hop, question: string, settings: ResearchSettings, signal: AbortSignal) {
+async function writeUp(hop: Hop, question: string, writer: MessageSender, signal: AbortSignal) {
   const text = `Write a cited answer to this question: ${question}`;
-  const reply = await handOff(hop, await settings.writer(), { text, to: 'writer', signal });
+  const reply = await handOff(hop, writer, { text, to: 'writer', signal });
   if ('messageId' in reply) return { text: textOf(reply.parts) };
   const { state, message } = reply.status ?? {};
   if (state !== TaskState.TASK_STATE_COMPLETED && reply.artifacts.length === 0) {
@@ -99,7 +99,9 @@ async function research(
     }
     if (hasEnvelopes)
       say(`Sending ${hop.envelopes.length === 1 ? '1 claim' : `${hop.envelopes.length} claims`} to the writer`);
-    const { text, writerTaskId } = hasEnvelopes ? await writeUp(hop, question, settings, signal) : { text: '' };
+    const { text, writerTaskId } = hasEnvelopes
+      ? await writeUp(hop, question, await settings.writer(request), signal)
+      : { text: '' };
     // The writer may be somebody else's agent, so what it wrote is checked here too.
     const emission = await hop.answer({ text: withSentences(text, uncited) });
     await keeper?.keep(emission);

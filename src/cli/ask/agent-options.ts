@@ -33,6 +33,9 @@ export function addAgentOptions(command: Command): Command {
       new Option('--source-type <type>', 'what the documents in --docs are (default: secondary)').choices(SOURCE_TYPES),
     )
     .option('--max-claims <count>', 'the most claims in an extractive answer (default: 3)', count)
-    .option('--writer <url>', 'another A2A agent to write the answer');
+    .option(
+      '--writer <url>',
+      "another A2A agent to write the answer: its URL, its card's file or URL, or a registry query",
+    );
   return addJudgeOptions(command);
 }
