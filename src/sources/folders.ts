@@ -74,6 +74,7 @@ export class SourceFolders {
     const web = isWebUrl(cited);
     let paths = await this.#atPaths(web ? mirrorPaths(cited) : localPaths(cited), !web);
     if (paths.length === 0 && web) paths = (await this.#stating(hostOf(cited) === 'doi.org')).get(pageKey(cited)) ?? [];
+    if (paths.length === 0 && !web) paths = (await this.#saved()).get(sourceKey(cited)) ?? [];
     if (paths.length === 0) return undefined;
     const captures = await Promise.all(paths.map((path) => this.#capture(path)));
     // A saved capture stands for the live page that it was, so that a rerun gives the same verdicts.
@@ -113,6 +114,14 @@ export class SourceFolders {
   async #capture(path: string): Promise<Capture> {
     const { mtimeMs, size } = await stat(path);
     return this.#read.forceFetch(`${mtimeMs} ${size} ${path}`, { context: path });
+  }
+
+  /** Saved captures by all their addresses. One from a tool may have a `file:` or `mcp:` URL, or a bare path. */
+  #saved(): Promise<Map<string, string[]>> {
+    return this.#index('saved', async (path) => {
+      const capture = isSavedCapture(path) ? await this.#capture(path).catch(() => undefined) : undefined;
+      return capture ? [capture.url, ...(capture.aliases ?? [])].map(sourceKey) : [];
+    });
   }
 
   /** Files by the addresses that they state. A PDF states only a DOI and is slow to read, so it waits for one. */

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { createSourceResolver, listSourceFiles } from '../../src/sources/index.js';
+import { createCapture } from '../../src/custody/digest.js';
+import { createSourceResolver, listSourceFiles, saveCapture } from '../../src/sources/index.js';
 import { serve } from '../net/servers.js';
 import { folderWith } from './documents.js';
 
@@ -185,6 +186,12 @@ describe('the web', () => {
       writeFileSync(path, readFileSync(path, 'utf8').replace('rose', 'fell'));
     }
     expect(await offline()).toMatch(/^unavailable/);
+  });
+
+  it.each(['file:///srv/q3.md', 'mcp://wiki/fetch/d1'])('finds a capture saved under %s', async (url) => {
+    const sources = folderWith();
+    await saveCapture(sources, createCapture({ url, text: 'Ore rose 14%.' }));
+    expect(await (await lookUpWith({ sources, offline: true }))(url)).toBe('Ore rose 14%.');
   });
 
   it('opens a source saved in version 1', async () => {
