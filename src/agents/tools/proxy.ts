@@ -102,10 +102,9 @@ export class CaptureProxy {
       return;
     }
     this.asked.set(id, message);
-    await this.server.send(message).catch((error) => {
-      this.asked.delete(id);
-      return this.client.send({ jsonrpc: '2.0', id, error: { code: INTERNAL_ERROR, message: messageOf(error) } });
-    });
+    await this.server
+      .send(message)
+      .catch(async (error) => this.client.send(await this.fromServer({ jsonrpc: '2.0', id, error: errorOf(error) })));
   }
 
   private async fromServer(message: JSONRPCMessage): Promise<JSONRPCMessage> {
@@ -166,4 +165,15 @@ export class CaptureProxy {
 function answer({ id, params }: Call, result: Fields): JSONRPCMessage {
   const isModern = 'io.modelcontextprotocol/protocolVersion' in fieldsOf(params?._meta);
   return { jsonrpc: '2.0', id, result: { ...result, ...(isModern && { resultType: 'complete' }) } };
+}
+
+const errorBody = z.object({ error: z.looseObject({ code: z.number(), message: z.string() }) });
+
+/** Over HTTP, a server's error may come with a failing status, and the transport then throws it inside its own. */
+function errorOf(thrown: unknown): { code: number; message: string } {
+  try {
+    return errorBody.parse(JSON.parse((thrown as { data: { text: string } }).data.text)).error;
+  } catch {
+    return { code: INTERNAL_ERROR, message: messageOf(thrown) };
+  }
 }
