@@ -19,16 +19,18 @@ export class Holdings {
 
   /** Holds what arrived. An envelope that was sent on, and has come back reworded or edited, gives way to its successor. */
   takeIn(envelopes: Held[]): void {
+    // The ledger has just digested them.
+    const fresh = this.ledger.inputs.at(-1)?.envelopes ?? [];
+    const ids = new Map(fresh.map((id) => [this.ledger.envelopes.get(id), id]));
     const earlier = [...this.held.keys()].filter((key) => typeof key === 'string');
-    const arrived = new Set(envelopes.map((envelope) => this.add(envelope)));
+    const arrived = new Set(envelopes.map((envelope) => this.add(envelope, ids.get(envelope))));
     if (earlier.every((id) => arrived.has(id))) return;
     const { chain } = this.ledger.trace();
     for (const id of earlier)
       if (!arrived.has(id) && chain.heirsOf(id).some((heir) => arrived.has(heir))) this.held.delete(id);
   }
 
-  add(envelope: Held): string | Held {
-    const key = this.keyOf(envelope);
+  add(envelope: Held, key = this.keyOf(envelope)): string | Held {
     this.held.set(key, envelope);
     return key;
   }
@@ -48,8 +50,10 @@ export class Holdings {
   }
 
   /** What a hand-off carries. Received envelopes that stay behind are declared. */
-  select(envelopes: Held[] = this.current()): { envelopes: Held[]; declared: Declaration[] } {
-    const sent = new Set(envelopes.map((envelope) => this.keyOf(envelope)));
+  select(chosen?: Held[]): { envelopes: Held[]; declared: Declaration[] } {
+    const envelopes = chosen ?? this.current();
+    // An envelope edited in place is still found out, when the hop compares what it emits with what it received.
+    const sent = new Set(chosen?.map((envelope) => this.keyOf(envelope)) ?? this.held.keys());
     const declared = this.declared.filter((each) => each.action === 'unused' || sent.has(each.as));
     const explained = new Set(declared.map(({ envelope }) => envelope));
     const behind = [...this.ledger.envelopes.keys()].filter((id) => !sent.has(id) && !explained.has(id));
