@@ -3,6 +3,7 @@ import type { AgentExecutionEvent, AgentExecutor, RequestContext } from '@a2a-js
 import { CITATION_EXTENSION, type CitationOptions, citationsOf, withCitations } from '../../api/a2a.js';
 import type { Verifier } from '../../api/verifier.js';
 import { abortSignal, type ConnectOptions, connect, type ErrorListener, type HostedAgent } from '../../host/index.js';
+import { lingering } from './lingering.js';
 import { Relay } from './relay.js';
 import { Upstream } from './upstream.js';
 
@@ -51,7 +52,8 @@ export async function createGateway(options: GatewayOptions): Promise<HostedAgen
   );
   const executor: AgentExecutor = {
     async execute(request, bus) {
-      await checked.execute(request, bus);
+      const held = lingering(bus);
+      await checked.execute(request, held).finally(held.flush);
       // The wrapper signs completed answers only, and lets no receipt through that is not its own.
       const status = signedStatuses.get(request);
       if (status) bus.publish(status);

@@ -1,0 +1,7 @@
+import { stockAgent } from '../../test/gateway/stock-agent.js';
+
+// It answers at once with the parts that the request names as its answer.
+const { url } = await stockAgent((turn: ReturnType<typeof JSON.parse>) =>
+  turn.answer(turn.request.request.metadata.answer),
+);
+console.log(JSON.stringify({ url }));
