@@ -19,7 +19,7 @@ export interface EntailmentModel {
 }
 
 /** The lowest score that keeps wrong passes within the rates that docs/figures/judge.md gives. */
-export const MIN_SUPPORT = 0.54;
+export const MIN_SUPPORT = 0.55;
 /** The head is swayed by shared words. It may not pass a claim that the model finds this likely to be contradicted. */
 const CONTRADICTION_VETO = 0.2;
 /** Nor one with a part that scores under this on its own. */
