@@ -7,6 +7,7 @@ import {
   TaskState,
   type TaskStatus,
 } from '@a2a-js/sdk';
+import { cardOrUrl } from '../../agents/card-or-url.js';
 import { CitewireError } from '../../contract/errors.js';
 import type { AgentClient } from '../../host/client/agent-client.js';
 import { connect, readCard } from '../../host/client/connect.js';
@@ -35,7 +36,7 @@ interface ListFlags extends Flags {
 }
 
 const open = async (url: string, flags: Flags) =>
-  connect(url, { ...(await connectOptions(flags)), binding: flags.binding });
+  connect(await cardOrUrl(url), { ...(await connectOptions(flags)), binding: flags.binding });
 const optionsOf = (flags: Flags) => ({ extensions: flags.extension });
 
 function show(result: Task | Message, { json }: Flags): void {
@@ -80,7 +81,7 @@ async function extendedCard(url: string, flags: Flags): Promise<object> {
 export async function card(url: string, flags: Flags & { extended?: boolean }): Promise<void> {
   const served = flags.extended
     ? await extendedCard(url, flags)
-    : (await discover(url, await connectOptions(flags))).card;
+    : (await discover(await cardOrUrl(url), await connectOptions(flags))).card;
   if (flags.json) printJson(served);
   else printLines(cardLines(readCard(served)));
 }

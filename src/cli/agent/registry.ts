@@ -1,3 +1,4 @@
+import { cardOrUrl } from '../../agents/card-or-url.js';
 import { verifyCard } from '../../host/cards/verify-card.js';
 import { readCard } from '../../host/client/connect.js';
 import { discover } from '../../host/client/discover.js';
@@ -30,7 +31,7 @@ export async function find(url: string, flags: Flags & RegistryQuery): Promise<v
 
 export async function register(url: string, agent: string, flags: Flags & { ttl?: number }): Promise<void> {
   const options = await connectOptions(flags);
-  const { card } = await discover(agent, { tls: { ca: options.tls?.ca } });
+  const { card } = await discover(await cardOrUrl(agent), { tls: { ca: options.tls?.ca } });
   if (options.trustedKeys) await verifyCard(card, options.trustedKeys);
   const listing = await new RegistryClient(url, options).register(card, flags.ttl);
   if (flags.json) printJson(listing);

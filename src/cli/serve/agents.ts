@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { Models } from '../../agents/models.js';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import type { Host, HostedAgent } from '../../host/index.js';
+import { connectOptions } from '../agent/connect-options.js';
 import type { AgentFlags } from '../ask/agent-options.js';
 import { teamOptions } from '../ask/team-options.js';
 import type { CredentialFlags } from '../credential-options.js';
@@ -43,13 +44,20 @@ export async function tenantSourceOptions(flags: TeamFlags) {
 
 async function loadBuiltIn(flags: TeamFlags, models: Models): Promise<Team> {
   const { builtInAgents } = await import('../../agents/built-in.js');
+  let connect: (host: Host) => void = () => {};
+  const host = new Promise<Host>((done) => {
+    connect = done;
+  });
   const team = await builtInAgents({
     ...teamOptions(flags),
     ...(await tenantSourceOptions(flags)),
     models,
     indexFolder: flags.folder && join(flags.folder, 'index'),
+    // The writer's task is the caller's own, in the caller's tenant.
+    writer: flags.writer ?? (async (request) => (await host).colleague('writer', request)),
+    writerOptions: flags.writerAccess && (await connectOptions(flags.writerAccess, flags.writerAccess)),
   });
-  return team;
+  return { ...team, connect };
 }
 
 /** Loads each tenant's agents. The built-in ones of different tenants share nothing but the models. */

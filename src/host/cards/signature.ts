@@ -29,7 +29,8 @@ const bytesOf = (form: Json) => Buffer.from(canonicalize(form) as string);
 export async function signCard(card: object, keys: readonly SigningKey[], jku?: string): Promise<Json> {
   const complete = completeForm(card as Json);
   const [specified, sdk] = [bytesOf(complete), bytesOf(sdkForm(complete))];
-  const forms = Object.entries(specified.equals(sdk) ? { specified } : { specified, sdk });
+  // The JavaScript SDK logs each signature that it tries in vain, so its own comes first.
+  const forms = Object.entries(specified.equals(sdk) ? { specified } : { sdk, specified });
   const signing = keys.flatMap(({ key, jwk: { alg, kid } }) =>
     forms.map(async ([form, payload]) => {
       const header = { alg, typ: 'JOSE', kid, ...(jku && { jku }), [FORM]: form };
