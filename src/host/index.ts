@@ -2,6 +2,8 @@ export { createApiKey } from './auth/api-keys.js';
 export type { Identity } from './auth/identity.js';
 export { requestedSkill } from './auth/scopes.js';
 export type { AuthOptions } from './auth/settings.js';
+export { type MqttOptions, mqttBinding } from './bindings/mqtt.js';
+export { webSocketBinding } from './bindings/websocket.js';
 export type { TrustedKeys, VerifiedCard } from './cards/signature.js';
 export { verifyCard } from './cards/verify-card.js';
 export { AgentClient, type CallOptions } from './client/agent-client.js';

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { createServer as createTlsServer, type TLSSocket, type Server as TlsServer } from 'node:tls';
 import type { GrpcBinding } from './bindings/grpc.js';
@@ -16,6 +16,19 @@ const FIRST_BYTES_MS = 60_000;
 const KEEP_ALIVE_MS = 72_000;
 const LAST_REPLIES_MS = 2000;
 const CLOSE_POLL_MS = 10;
+
+/** Takes up only an offer of WebSocket. Java's client offers h2c with every request, and expects a plain answer. */
+class Request extends IncomingMessage {
+  declare offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
 
 /** What ends TLS, if this host does. It is given connections and never listens. */
 export function tlsTerminator({ tls, auth }: Settings): TlsServer | undefined {
@@ -53,7 +66,7 @@ export class Listener {
     private readonly loadGrpc: () => Promise<GrpcBinding>,
     private readonly onError: ErrorListener,
   ) {
-    this.server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, router.request);
+    this.server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, IncomingMessage: Request }, router.request);
     if (router.upgrade) this.server.on('upgrade', router.upgrade);
     const [serveHttp1] = this.server.listeners('connection');
     this.#serveHttp1 = (socket) => serveHttp1?.call(this.server, socket);

@@ -8,15 +8,18 @@ import {
   RestTransportFactory,
   type TransportFactory,
 } from '@a2a-js/sdk/client';
+import { MQTT_BINDING } from '../bindings/mqtt.js';
+import { WEBSOCKET_BINDING } from '../bindings/websocket.js';
 import { AgentClient } from './agent-client.js';
 import { credentialHeaders, hasCredentials } from './credentials.js';
 import { type DiscoverOptions, discover } from './discover.js';
+import type { MqttClientOptions } from './mqtt.js';
 import { isEncrypted, type Way, wayTo } from './reach.js';
 
 export { fetchCard } from './documents.js';
 
-export interface ConnectOptions extends DiscoverOptions {
-  /** Use only this binding: JSONRPC, HTTP+JSON or GRPC. By default, the card's first that this client supports. */
+export interface ConnectOptions extends DiscoverOptions, Pick<MqttClientOptions, 'mqtt'> {
+  /** Use only this binding: JSONRPC, HTTP+JSON, GRPC, WebSocket or MQTT. By default, the card's first of these. */
   binding?: string | undefined;
   /** Use only this version of the protocol: 1.0 or 0.3. */
   version?: string | undefined;
@@ -53,7 +56,10 @@ const BINDINGS: Record<string, (url: string, options: Opening) => Promise<[Trans
     const target = `dns:${host}:${address.port || (isSecure ? 443 : 80)}`;
     return [new GrpcTransportFactory({ grpcChannelCredentials, legacyCompat }), target];
   },
+  [WEBSOCKET_BINDING]: async (url, options) => [(await import('./websocket.js')).webSocketTransport(url, options), url],
+  [MQTT_BINDING]: async (url, options) => [(await import('./mqtt.js')).mqttTransport(url, options), url],
 };
+const SHORT_NAMES: Record<string, string> = { WEBSOCKET: WEBSOCKET_BINDING, MQTT: MQTT_BINDING };
 
 /** A gRPC address is often a bare `host:port`. It has TLS on port 443, or if the same card's web addresses have. */
 function addressOf({ url }: AgentInterface, card: AgentCard, named: URL | undefined): URL {
@@ -77,7 +83,8 @@ function isUsable(each: AgentInterface, options: ConnectOptions): boolean {
   const binding = each.protocolBinding.toUpperCase();
   const version = /^(1\.0|0\.3)(\.|$)/.exec(each.protocolVersion)?.[1];
   if (!version || !openerOf(each)) return false;
-  return binding === (options.binding?.toUpperCase() ?? binding) && version === (options.version ?? version);
+  const wanted = options.binding?.toUpperCase() ?? binding;
+  return binding === (SHORT_NAMES[wanted]?.toUpperCase() ?? wanted) && version === (options.version ?? version);
 }
 
 /** The SDK's gRPC transport takes metadata only as service parameters. */
