@@ -100,3 +100,17 @@ export function parentsFirst(receipts: Iterable<Receipt>): Receipt[] {
   for (const receipt of waiting.values()) place(receipt);
   return ordered;
 }
+
+/**
+ * Tells a capture that is an agent's answer, which stays model-generated whoever signs it as a source. An answer that
+ * only repeats a short source whole came after the capture of it, and is not one. Give the receipts parents first.
+ */
+export function answerTest(receipts: readonly Receipt[]): (digest: string, textDigest: string) => boolean {
+  const answeredAt = new Map<string, number>();
+  const vouchedAt = new Map<string, number>();
+  for (const [at, { body }] of [...receipts.entries()].reverse()) {
+    answeredAt.set(body.answer, at);
+    for (const digest of body.captures) vouchedAt.set(digest, at);
+  }
+  return (digest, textDigest) => (answeredAt.get(textDigest) ?? Infinity) < (vouchedAt.get(digest) ?? Infinity);
+}

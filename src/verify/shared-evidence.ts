@@ -4,6 +4,7 @@ import { sourceKey } from '../contract/url.js';
 import { type CapturePart, capturePartOf } from '../custody/capture-part.js';
 import { sha256 } from '../custody/digest.js';
 import type { Ledger } from '../custody/ledger.js';
+import { answerTest } from '../custody/receipt.js';
 import { excerptCaptures } from './excerpt-capture.js';
 import type { Checked } from './verifier.js';
 
@@ -29,7 +30,7 @@ export async function carriedEvidence(
   { fetchReference }: EvidenceOptions,
   signal?: AbortSignal,
 ): Promise<{ vouched: Capture[]; carried: CaptureInit[] }> {
-  const answers = new Set(Array.from(ledger.receipts.values(), ({ body }) => body.answer));
+  const isAnswer = answerTest(ledger.ancestry());
   const evidence = { vouched: [] as Capture[], carried: [] as CaptureInit[] };
   for (const [digest, { capture, reference, text: inline }] of ledger.captures) {
     const vouched = ledger.isVouched(digest);
@@ -38,8 +39,7 @@ export async function carriedEvidence(
     const fetched = wanted ? await fetchReference?.(reference.url, signal).catch(() => undefined) : undefined;
     const text = inline ?? (fetched !== undefined && sha256(fetched) === capture.sha256 ? fetched : undefined);
     if (text === undefined) continue;
-    // An agent's own answer stays what it is, whoever signs it as a source.
-    const generated = answers.has(capture.sha256) && { source_type: 'model-generated' as const };
+    const generated = isAnswer(digest, capture.sha256) && { source_type: 'model-generated' as const };
     evidence[vouched ? 'vouched' : 'carried'].push({ ...capture, text, ...generated });
   }
   return evidence;

@@ -320,3 +320,15 @@ describe('what travels', () => {
     expect(sizes[11] - sizes[10]).toBeLessThanOrEqual((sizes[2] - sizes[1]) * 1.01);
   });
 });
+
+test('an answer signed as a source is model output, and a source that an answer repeats whole is not', async () => {
+  const sources = [{ url: URL_Q3, text: envelope().claim }];
+  const verdictAfter = async (...earlier) => {
+    const hop = await agent('researcher', { sources });
+    for (const parcel of earlier) await hop.receive(parcel);
+    hop.add(envelope());
+    return (await write(await hop.answer({ text: envelope().claim }))).report.claims[0].verdict;
+  };
+  const madeUp = await (await agent('model')).send({ text: envelope().claim });
+  expect([await verdictAfter(), await verdictAfter(madeUp)]).toEqual(['quoted', 'rejected']);
+});

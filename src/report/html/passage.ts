@@ -15,8 +15,13 @@ const CAPTIONS: Record<QuoteMatch, string> = {
   unchecked: '',
 };
 
-/** Layout in a source is no part of its words; the gaps between its paragraphs are. */
-const flowed = (text: string) => text.replace(/\s+/g, (gap) => (/\n\s*\n/.test(gap) ? '\n' : ' '));
+/** Layout in a source is no part of its words; the gaps between its paragraphs, list items and table rows are. */
+const flowed = (text: string) =>
+  text
+    .replace(/\n\|[-:| ]+\|(?=\r?\n)|(?<=\n)#{1,6} /g, '')
+    .replace(/\s+(?=(\||[-*] )?)/g, (gap, opener) =>
+      /\n\s*\n/.test(gap) || (opener && gap.includes('\n')) ? '\n' : ' ',
+    );
 
 /** What stands before and after a passage: from its capture or, without one, from what the judge read around it. */
 function surroundingsOf({ text, start, end }: Partial<Passage>, wholes: Partial<Passage>[]): [string, string] {
