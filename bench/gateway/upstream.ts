@@ -1,7 +1,5 @@
 import { stockAgent } from '../../test/gateway/stock-agent.js';
 
 // It answers at once with the parts that the request names as its answer.
-const { url } = await stockAgent((turn: ReturnType<typeof JSON.parse>) =>
-  turn.answer(turn.request.request.metadata.answer),
-);
+const { url } = await stockAgent((turn) => turn.answer(turn.request.request.metadata?.answer));
 console.log(JSON.stringify({ url }));

@@ -2,6 +2,8 @@ import { TaskNotCancelableError } from '@a2a-js/sdk/errors';
 import { describe, expect, test } from 'vitest';
 import { collect, envelopesOf, parcelOf, reportOf, textOf } from '../../src/api/a2a.js';
 import { EXTENSION_URI } from '../../src/contract/recognise.js';
+import { sha256 } from '../../src/custody/digest.js';
+import { connect } from '../../src/host/index.js';
 import { envelope, portEnvelope } from '../mill.js';
 import { blamed, gate, gatewayFor, requestOf, stateOf } from './set-up.js';
 
@@ -179,7 +181,40 @@ test('an upstream that makes its own context ids keeps its conversation', async 
   expect(made).toEqual([made[0], made[0]]);
 });
 
+test("two callers' ids do not meet at the upstream, and their credentials do not reach it", async () => {
+  const keys = ['ann', 'bob'].map((caller) => ({ caller, key: `${caller}-key-`.repeat(5) }));
+  const auth = { apiKeys: keys.map(({ caller, key }) => ({ caller, sha256: sha256(key) })) };
+  const seen: { headers; body }[] = [];
+  const before = ({ headers, body }, _, next) => {
+    seen.push({ headers, body });
+    next();
+  };
+  const { host } = await gatewayFor((turn) => turn.answer(CITED), { agent: { before }, auth });
+  for (const { key } of keys) {
+    await (await connect(host.url, { apiKey: key })).sendMessage(requestOf(GO, { messageId: 'same' }));
+  }
+  expect(new Set(seen.map(({ body }) => body.params.message.messageId)).size).toBe(2);
+  expect(JSON.stringify(seen)).not.toContain('-key-');
+});
+
 describe('failures', () => {
+  test('an upstream that dies in the middle of its answer loses none of the claims that it had sent', async () => {
+    const work = (turn) => {
+      turn.open();
+      turn.chunk(CITED);
+      return new Promise(() => {});
+    };
+    const { client, upstream } = await gatewayFor(work, { gateway: { upstream: { reconnectMs: 1 } } });
+    async function* killing() {
+      for await (const response of client.stream(requestOf(GO))) {
+        if (JSON.stringify(response).includes('rose 14%')) upstream.close();
+        yield response;
+      }
+    }
+    const task = await collect(killing());
+    expect([stateOf(task), envelopesOf(task)]).toEqual(['FAILED', [envelope()]]);
+  });
+
   test.each(['FAILED', 'REJECTED'])('a task that ends %s keeps its state, its reason and its claims', async (state) => {
     const { send } = await gatewayFor((turn) => {
       turn.open();

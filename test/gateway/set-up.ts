@@ -5,7 +5,7 @@ import { SendMessageRequest, type Task, taskStateToJSON } from '@a2a-js/sdk';
 import { onTestFinished } from 'vitest';
 import { createGateway } from '../../src/agents/gateway/index.js';
 import { createVerifier } from '../../src/api/index.js';
-import { connect, startHost } from '../../src/host/index.js';
+import { connect, type HostOptions, startHost } from '../../src/host/index.js';
 import { keyringIn, SOURCES } from '../mill.js';
 import { stockAgent } from './stock-agent.js';
 
@@ -15,12 +15,20 @@ export const verifierWith = async (options = {}) =>
   createVerifier({ offline: true, judge: 'none', keyring: await keyringIn(trusted), ...options });
 
 /** A gateway in front of a stock agent that does `work`, and a client of it. */
-export async function gatewayFor(work, { agent = {}, verifier = {}, gateway = {}, client = {} } = {}) {
+export async function gatewayFor(
+  work,
+  { agent = {}, verifier = {}, gateway = {}, client = {}, auth = undefined as HostOptions['auth'] } = {},
+) {
   const folder = mkdtempSync(join(tmpdir(), 'citewire-gateway-'));
   const upstream = await stockAgent(work, agent);
   const start = async () => {
     const options = { url: upstream.url, verifier: await verifierWith({ sources: SOURCES, ...verifier }), ...gateway };
-    const host = await startHost({ agents: [await createGateway(options)], db: join(folder, 'tasks.db'), port: 0 });
+    const host = await startHost({
+      agents: [await createGateway(options)],
+      db: join(folder, 'tasks.db'),
+      port: 0,
+      auth,
+    });
     return { host, client: await connect(host.url, client) };
   };
   const running = {

@@ -1,32 +1,32 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from '@a2a-js/sdk';
-import { DefaultRequestHandler, InMemoryTaskStore } from '@a2a-js/sdk/server';
+import { DefaultRequestHandler, type ExecutionEventBus, InMemoryTaskStore, type RequestContext } from '@a2a-js/sdk/server';
 import { jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
 import express from 'express';
 
 /** What a test's agent can do in one turn. Parts are wire JSON. */
-function turnOf(request, bus) {
+function turnOf(request: RequestContext, bus: ExecutionEventBus) {
   const { taskId, contextId, userMessage } = request;
-  const message = (parts) => ({ messageId: crypto.randomUUID(), role: 'ROLE_AGENT', contextId, parts });
+  const message = (parts: object[]) => ({ messageId: crypto.randomUUID(), role: 'ROLE_AGENT', contextId, parts });
   const fresh = Task.fromJSON({ id: taskId, contextId, status: { state: 'TASK_STATE_SUBMITTED' } });
   const turn = {
     request,
-    parts: (Message.toJSON(userMessage) as { parts }).parts,
+    parts: (Message.toJSON(userMessage) as { parts: object[] }).parts,
     open: () => bus.publish({ kind: 'task', data: request.task ?? { ...fresh, history: [userMessage] } }),
-    reply: (parts) => bus.publish({ kind: 'message', data: Message.fromJSON(message(parts)) }),
-    chunk(parts, { artifactId = 'answer', ...rest }: Record<string, unknown> = {}) {
+    reply: (parts: object[]) => bus.publish({ kind: 'message', data: Message.fromJSON(message(parts)) }),
+    chunk(parts: object[], { artifactId = 'answer', ...rest }: Record<string, unknown> = {}) {
       const update = { taskId, contextId, artifact: { artifactId, parts }, ...rest };
       bus.publish({ kind: 'artifactUpdate', data: TaskArtifactUpdateEvent.fromJSON(update) });
     },
-    status(state, parts?, metadata?) {
+    status(state: string, parts?: object[], metadata?: object) {
       const status = { state: `TASK_STATE_${state}`, message: parts && message(parts) };
       const data = TaskStatusUpdateEvent.fromJSON({ taskId, contextId, status, metadata });
       bus.publish({ kind: 'statusUpdate', data });
     },
-    answer(parts) {
+    answer(parts: object[]) {
       turn.open();
-      turn.chunk(parts, { lastChunk: true });
+      turn.chunk(parts: object[], { lastChunk: true });
       turn.status('COMPLETED');
     },
   };
@@ -34,7 +34,7 @@ function turnOf(request, bus) {
 }
 
 /** An agent on the official SDK's own request handler and Express routes, with no citewire code in it. */
-export async function stockAgent(work, options: Record<string, ReturnType<typeof JSON.parse>> = {}) {
+export async function stockAgent(work: (turn: ReturnType<typeof turnOf>) => unknown, options: Record<string, ReturnType<typeof JSON.parse>> = {}) {
   const { binding = 'JSONRPC', version = '1.0', streaming = true, before, cancel } = options;
   const app = express();
   const server = app.listen(0, '127.0.0.1');

@@ -2,7 +2,6 @@ import { isDeepStrictEqual } from 'node:util';
 import {
   type Artifact,
   Message,
-  type Part,
   type StreamResponse,
   Task,
   type TaskArtifactUpdateEvent,
@@ -14,10 +13,11 @@ import type { AgentExecutionEvent, ExecutionEventBus, RequestContext } from '@a2
 import { ArtifactCollector, dataOf, dataPart, parcelOf, textOf } from '../../api/a2a.js';
 import type { Emission, Hop } from '../../contract/hop.js';
 import type { Parcel } from '../../contract/parcel.js';
-import { isCitewireData, looksLikeEnvelope } from '../../contract/recognise.js';
+import { looksLikeEnvelope } from '../../contract/recognise.js';
 import { abortSignal } from '../../host/index.js';
 import { callerOf } from '../task-executor.js';
 import { envelopesFromText } from './envelopes-from-text.js';
+import { bare, isCustodial } from './held-back.js';
 import type { GatewayOptions } from './index.js';
 import { LINK_KEY, type Link, linkOf, scoped, type Upstream } from './upstream.js';
 
@@ -27,16 +27,6 @@ const CLOSE_GRACE_MS = 1000;
 const { TASK_STATE_WORKING: WORKING, TASK_STATE_AUTH_REQUIRED: AUTH_REQUIRED } = TaskState;
 const isBusy = (state?: TaskState) => !state || state === WORKING || state === TaskState.TASK_STATE_SUBMITTED;
 const isPaused = (state?: TaskState) => state === AUTH_REQUIRED || state === TaskState.TASK_STATE_INPUT_REQUIRED;
-const isCustodial = (value: unknown) => looksLikeEnvelope(value) || isCitewireData(value);
-
-/** Envelopes and their evidence are held back. The hop attaches them again once it has checked them. */
-function bare<T extends { parts: Part[] }>(holder: T): T {
-  const parts = holder.parts.flatMap((part) => {
-    const values = dataOf([part]);
-    return values.some(isCustodial) ? values.filter((value) => !isCustodial(value)).map(dataPart) : part;
-  });
-  return { ...holder, parts };
-}
 
 /** One turn of one task: the caller's message on its way up, and the upstream's events on their way down. */
 export class Relay {
@@ -147,7 +137,15 @@ export class Relay {
     const id = this.link?.taskId as string;
     // Without a snapshot, the artifacts of earlier turns are unknown here.
     if (this.request.task && !this.hasSnapshot) this.snapshot(await this.upstream.get(id, this.listener.signal));
-    const parcel = parcelOf({ ...Task.fromJSON({ id }), status, artifacts: this.collector.artifacts });
+    await this.conclude(status, metadata);
+  }
+
+  private async conclude(status: TaskStatus, metadata?: Task['metadata']): Promise<void> {
+    const parcel = parcelOf({
+      ...Task.fromJSON({ id: this.link?.taskId }),
+      status,
+      artifacts: this.collector.artifacts,
+    });
     const message = status.message && bare(status.message);
     if (status.state === TaskState.TASK_STATE_COMPLETED) await this.takeAnswer(parcel);
     else if (parcel.data.some(looksLikeEnvelope)) {
@@ -172,7 +170,7 @@ export class Relay {
     }
   }
 
-  private fail(error: unknown, wasDelivered: boolean): undefined {
+  private async fail(error: unknown, wasDelivered: boolean): Promise<undefined> {
     if (this.listener.signal.aborted) return;
     const { task, taskId } = this.request;
     const refusal = error instanceof A2AError ? error : undefined;
@@ -184,7 +182,7 @@ export class Relay {
       ? `The upstream agent answered ${refusal.reason}: ${refusal.message}`
       : 'The upstream agent could not be reached, or its answer could not be read.';
     const metadata = { 'citewire.upstream_error': refusal?.reason ?? 'UNAVAILABLE' };
-    this.bus.publish(this.statusUpdate({ state, message: { ...this.say(text), metadata }, timestamp: undefined }));
+    await this.conclude({ state, message: { ...this.say(text), metadata }, timestamp: undefined });
   }
 
   private say(text?: string): Message {

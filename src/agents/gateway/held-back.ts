@@ -1,0 +1,14 @@
+import type { Part } from '@a2a-js/sdk';
+import { dataOf, dataPart } from '../../api/a2a.js';
+import { isCitewireData, looksLikeEnvelope } from '../../contract/recognise.js';
+
+export const isCustodial = (value: unknown) => looksLikeEnvelope(value) || isCitewireData(value);
+
+/** Envelopes and their evidence are held back. The hop attaches them again once it has checked them. */
+export function bare<T extends { parts: Part[] }>(holder: T): T {
+  const parts = holder.parts.flatMap((part) => {
+    const values = dataOf([part]);
+    return values.some(isCustodial) ? values.filter((value) => !isCustodial(value)).map(dataPart) : part;
+  });
+  return { ...holder, parts };
+}
