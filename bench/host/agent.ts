@@ -48,8 +48,8 @@ export const executor: AgentExecutor = {
     if (!chunks) publish([Part.fromJSON({ text: sentence }), ...userMessage.parts.slice(1)], false);
     for (let n = 0; n < chunks; n++) {
       publish([Part.fromJSON({ text: `word ${n} ` })], n > 0);
-      // As a model's tokens do, they come in small bursts.
-      if (n % 20 === 0) await new Promise(setImmediate);
+      // Each in its own turn of the event loop, as a model's tokens come.
+      await new Promise(setImmediate);
     }
     bus.publish(AgentEvent.statusUpdate({ ...ids, status: status(TaskState.TASK_STATE_COMPLETED) }));
     bus.finished();

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { SendMessageRequest } from '@a2a-js/sdk';
 import { connect } from '../../src/host/index.js';
 import { handOff } from './agent.js';
+import { fill } from './fill.js';
 import { BINDINGS, load } from './load.js';
 import { median, startServer } from './servers.js';
 
@@ -42,13 +43,7 @@ export async function measureReads(many = 1_000_000): Promise<void> {
   const hosts = [];
   for (const size of [1000, many]) {
     const server = await startServer('citewire');
-    const filler = await connect(server.http);
-    // The tasks to read are spread through the whole table, and each is read once on each binding.
-    const ids: string[] = [];
-    for (let n = 0; n < SAMPLES / 6; n++) {
-      await load(server, 'JSONRPC', saying('Hello'), (sent) => sent < size / (SAMPLES / 6));
-      ids.push(...(await filler.list({ pageSize: 6 })).tasks.map(({ id }) => id));
-    }
+    const ids = await fill(server.db, size, SAMPLES);
     hosts.push({ server, ids });
   }
   const rows = [];

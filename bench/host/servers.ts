@@ -19,6 +19,7 @@ export interface Usage {
 }
 
 export interface RunningServer extends Addresses {
+  db: string;
   /** With `collect`, after a garbage collection. */
   usage(collect?: boolean): Promise<Usage>;
   stop(): Promise<void>;
@@ -27,13 +28,15 @@ export interface RunningServer extends Addresses {
 /** Starts a server on `db`, or on a new SQLite file in the folder for temporary files, which must be on a real disk. */
 export async function startServer(side: Side, db?: string): Promise<RunningServer> {
   const folder = mkdtempSync(join(tmpdir(), 'citewire-bench-'));
+  const location = db ?? join(folder, 'tasks.db');
   const execArgv = ['--import', 'tsx', '--expose-gc'];
-  const child = fork(join(import.meta.dirname, 'server.ts'), [side, db ?? join(folder, 'tasks.db')], { execArgv });
+  const child = fork(join(import.meta.dirname, 'server.ts'), [side, location], { execArgv });
   const exited = once(child, 'exit');
   const failed = exited.then(() => Promise.reject(new Error(`The server "${side}" exited.`)));
   const reply = async () => (await Promise.race([once(child, 'message'), failed]))[0];
   return {
     ...((await reply()) as Addresses),
+    db: location,
     usage(collect = false) {
       child.send(collect);
       return reply();

@@ -6,8 +6,8 @@ import { Presence } from './sqlite-presence.js';
 import { CommitThread } from './sqlite-thread.js';
 import { writeAppends } from './writes.js';
 
-/** A group of commits this large shows a busy host. A short-lived or quiet one never pays for starting a thread. */
-const BUSY_GROUP = 8;
+/** A host that answers one question and exits makes fewer appends than this, and never pays for starting a thread. */
+const APPENDS_BEFORE_THREAD = 64;
 
 /** Opens a SQLite file, which any number of processes on this machine may share, and makes it if it is missing. */
 export async function openSqlite(path: string): Promise<Database> {
@@ -22,6 +22,7 @@ export async function openSqlite(path: string): Promise<Database> {
   const presence = new Presence(`${file}-hosts`);
   const listeners: (() => void)[] = [];
   let last: Promise<unknown> = Promise.resolve();
+  let appended = 0;
   let thread: CommitThread | undefined;
 
   function onChange(): void {
@@ -45,7 +46,8 @@ export async function openSqlite(path: string): Promise<Database> {
     transaction,
     exclusively: transaction,
     writeAppends(appends) {
-      if (appends.length >= BUSY_GROUP) thread ??= new CommitThread(file, { onReady, onChange });
+      appended += appends.length;
+      if (appended >= APPENDS_BEFORE_THREAD) thread ??= new CommitThread(file, { onReady, onChange });
       // An attachment is a function, which cannot be sent to another thread.
       const canSend = appends.every(({ message }) => !message?.attachment);
       return inTurn(() =>

@@ -16,6 +16,7 @@ import type { Dispatch, Operation } from '../protocol/operations.js';
 import { CODECS } from './codecs.js';
 import { drained } from './drained.js';
 import { echo } from './exchange.js';
+import { batchesOf, sendBatches } from './grpc-batches.js';
 import { grpcStatus, metadataOf } from './grpc-status.js';
 import { addLegacyService } from './legacy-grpc.js';
 
@@ -73,11 +74,12 @@ function addMethod(server: Server, method: MethodDefinition<unknown, unknown>, d
     try {
       const { result, extensions } = await run(call);
       let started = false;
-      for await (const group of result) {
+      for await (const group of result as AsyncIterable<string[]>) {
         if (!started) call.sendMetadata(metadataOf(echo(extensions())));
         started = true;
-        for (const json of group) {
-          if (call.write(codec.response(JSON.parse(json))) || (await drained(call, limits.stalledReaderMs))) continue;
+        for (const batch of batchesOf(group)) {
+          const responses = batch.map((json) => codec.response(JSON.parse(json)));
+          if (call.write(responses) || (await drained(call, limits.stalledReaderMs))) continue;
           throw new Refusal('UNAVAILABLE', 'The stream was not being read. Subscribe again.');
         }
       }
@@ -100,6 +102,7 @@ export function createGrpc(dispatch: Dispatch, limits: Limits): GrpcBinding {
     'grpc.keepalive_time_ms': limits.heartbeatMs,
     'grpc.keepalive_timeout_ms': limits.stalledReaderMs,
     'grpc.enable_channelz': 0,
+    interceptors: [sendBatches],
   });
   for (const method of Object.values(A2AService)) addMethod(server, method as never, dispatch, limits);
   addLegacyService(server, dispatch, sourceOf);

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { type Task, TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import canonicalize from 'canonicalize';
@@ -7,6 +7,7 @@ import type { Call } from '../protocol/admit.js';
 import { invalidField, Refusal } from '../protocol/errors.js';
 import type { SendRequest as WireRequest } from '../protocol/requests.js';
 import { hostStatus, isAtRest, isPaused, isTerminal, type Received, type TaskIds } from './events.js';
+import { newId } from './new-id.js';
 import { readReferences, requestContext } from './request-context.js';
 import { Run, type RunParts } from './run.js';
 import { Subscription } from './subscription.js';
@@ -14,12 +15,6 @@ import { TaskView } from './task-view.js';
 import { findTask, readLog } from './tasks.js';
 
 export type SendRequest = WireRequest & { attachment?: Attachment };
-
-/** A UUID of version 7. Ids that rise with time keep an index's writes on its last pages, however large it grows. */
-function newId(): string {
-  const time = Date.now().toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
-}
 
 function keyOf({ agent, tenant, caller }: Scope, ...identity: unknown[]): string {
   return hash('sha256', JSON.stringify([agent, tenant, caller, ...identity]), 'base64url').slice(0, 22);
