@@ -3,6 +3,7 @@ import { POSTGRES_BIN, startPostgres } from './postgres/server.js';
 /** Tests that need more than Node, by the variable that turns them on. The scripts in .ci/steps set them. */
 const OPTIONAL = {
   CITEWIRE_TEST_POSTGRES_BIN: 'PostgreSQL',
+  CITEWIRE_TEST_MOSQUITTO: 'an MQTT broker',
   CHROMIUM: 'a browser',
   CITEWIRE_PYTHON: 'Python',
 };

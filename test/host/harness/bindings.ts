@@ -9,35 +9,9 @@ import {
 import { A2AService } from '@a2a-js/sdk/server/grpc';
 import { Client, credentials, Metadata, status } from '@grpc/grpc-js';
 import { CODECS } from '../../../src/host/bindings/codecs.js';
-
-/**
- * A bare caller for each binding, which speaks wire JSON and corrects nothing. The behaviour suite runs once for each
- * entry of `bindings`. `open(agentInterface)` gives:
- *
- * - `call(operation, params, headers)`, resolving to `{ result, extensions }`;
- * - `stream(operation, params, headers)`, resolving to `{ events, extensions, close }`.
- *
- * Both reject with a `Refused`. `code` is the binding's own, which `codeOf` gives for a row of the specification's table.
- */
-export class Refused extends Error {
-  constructor(message, fields) {
-    super(message);
-    Object.assign(this, fields);
-  }
-}
-
-const listOf = (header) => (header ? String(header).split(/\s*,\s*/) : []);
-const defined = (headers) => Object.entries({ 'a2a-version': '1.0', ...headers }).filter(([, value]) => value);
-
-function refusal(error, response) {
-  const details = error.data ?? error.details ?? [];
-  return new Refused(error.message, {
-    code: error.code,
-    reason: details.find((detail) => detail.reason)?.reason,
-    field: details.find((detail) => detail.fieldViolations)?.fieldViolations[0].field,
-    retryAfter: response.headers.get('retry-after'),
-  });
-}
+import { MOSQUITTO } from './mosquitto.js';
+import { mqtt, webSocket } from './multiplexed.js';
+import { defined, listOf, Refused, refusal } from './refused.js';
 
 async function* sse(response, unwrap) {
   let pending = '';
@@ -51,7 +25,7 @@ async function* sse(response, unwrap) {
 
 function overHttp(requestOf, resultOf) {
   const unwrap = (body, response) => {
-    if (body.error) throw refusal(body.error, response);
+    if (body.error) throw refusal(body.error, response.headers.get('retry-after'));
     return resultOf(body);
   };
   const send = (operation, params, headers, signal) => {
@@ -166,6 +140,16 @@ function openGrpc({ url, tenant }) {
   };
 }
 
+/**
+ * A bare caller for each binding, which speaks wire JSON and corrects nothing. The behaviour suite runs once for each
+ * entry of `bindings`. `open(agentInterface)` gives:
+ *
+ * - `call(operation, params, headers)`, resolving to `{ result, extensions }`;
+ * - `stream(operation, params, headers)`, resolving to `{ events, extensions, close }`.
+ *
+ * Both reject with a `Refused`. `code` is the binding's own, which `codeOf` gives for a row of the specification's table.
+ * `prepare()`, if there is one, gives the `feature` that a host needs, and the `config` that `serve` needs.
+ */
 export const bindings = [
   {
     name: 'JSONRPC',
@@ -194,4 +178,6 @@ export const bindings = [
       ),
   },
   { name: 'GRPC', carriesJson: false, codeOf: ([, , grpc]) => grpc, open: openGrpc },
+  webSocket,
+  ...(MOSQUITTO ? [mqtt] : []),
 ];

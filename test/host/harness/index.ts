@@ -53,10 +53,16 @@ export function scratchFolder() {
   return folder;
 }
 
+export function configFile(config) {
+  const file = join(scratchFolder(), 'config.json');
+  writeFileSync(file, JSON.stringify(config));
+  return file;
+}
+
 async function callerOf(binding, url) {
   const { supportedInterfaces } = await fetchCard(url);
   const caller = await binding.open(
-    supportedInterfaces.find(({ protocolBinding }) => protocolBinding === binding.name),
+    supportedInterfaces.find(({ protocolBinding }) => protocolBinding === (binding.uri ?? binding.name)),
   );
   onTestFinished(() => caller.close());
   const result = async (...args) => (await caller.call(...args)).result;
@@ -100,7 +106,8 @@ export async function world(binding = bindings[0], database = databases[0]) {
       return { file, open: () => writeFileSync(file, ''), count };
     },
     /** A host in this process. `a` calls its first agent. */
-    async host({ limits, ...options } = {}) {
+    async host({ limits, features = [], ...options } = {}) {
+      const needed = await binding.prepare?.();
       const onError = (error) => errors.push(error);
       const host = await startHost({
         agents: [scripted, rerunnable],
@@ -108,6 +115,7 @@ export async function world(binding = bindings[0], database = databases[0]) {
         port: 0,
         onError,
         limits: { drainMs: 0, ...limits },
+        features: needed ? [...features, needed.feature] : features,
         ...options,
       });
       onTestFinished(() => host.close());
@@ -116,6 +124,7 @@ export async function world(binding = bindings[0], database = databases[0]) {
     /** `citewire serve` in a process of its own. `prefix` is a command to run it under. */
     async serve(args = [], prefix = [], names = ['scripted', 'rerunnable']) {
       const agents = names.flatMap((name) => ['--agent', fixture(`${name}-agent.mjs`)]);
+      const config = (await binding.prepare?.())?.config;
       const [command, ...rest] = [
         ...prefix,
         process.execPath,
@@ -127,6 +136,7 @@ export async function world(binding = bindings[0], database = databases[0]) {
         '--db',
         db,
         ...agents,
+        ...(config ? ['--config', configFile(config)] : []),
         ...args,
       ];
       const child = spawn(command, rest, { stdio: ['ignore', 'pipe', 'pipe'] });
