@@ -12,6 +12,8 @@ export async function startPush(host: HostParts, options: PushOptions): Promise<
   const { store, onError } = host;
   const { data: timing, error } = timingSchema.safeParse(options);
   if (!timing) throw new RangeError(`The push options are not valid:\n${z.prettifyError(error)}`);
+  const unknown = Object.keys(options.tenants ?? {}).find((tenant) => !host.directory.has(tenant));
+  if (unknown) throw new RangeError(`push.tenants names "${unknown}", which is not in tenants.`);
   const keys = new PushKeys(options.secrets ?? [], timing.keyLifetimeHours);
   const webhooks = new Webhooks(options);
   const parts = { store, configs: await PushStore.open(store.database), keys, webhooks, timing, onError };
@@ -31,7 +33,7 @@ export async function startPush(host: HostParts, options: PushOptions): Promise<
           exchange.send(200, 'application/jwk-set+json', keys.jwks, { 'cache-control': 'max-age=600' }),
       },
     ],
-    start: () => host.repeat(SWEEP_MS, () => runner.sweep()),
+    start: () => host.schedule('push', SWEEP_MS, () => runner.sweep()),
     async close() {
       await runner.close();
       webhooks.close();
