@@ -1,7 +1,12 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from '@a2a-js/sdk';
-import { DefaultRequestHandler, type ExecutionEventBus, InMemoryTaskStore, type RequestContext } from '@a2a-js/sdk/server';
+import {
+  DefaultRequestHandler,
+  type ExecutionEventBus,
+  InMemoryTaskStore,
+  type RequestContext,
+} from '@a2a-js/sdk/server';
 import { jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
 import express from 'express';
 
@@ -26,7 +31,7 @@ function turnOf(request: RequestContext, bus: ExecutionEventBus) {
     },
     answer(parts: object[]) {
       turn.open();
-      turn.chunk(parts: object[], { lastChunk: true });
+      turn.chunk(parts, { lastChunk: true });
       turn.status('COMPLETED');
     },
   };
@@ -34,7 +39,10 @@ function turnOf(request: RequestContext, bus: ExecutionEventBus) {
 }
 
 /** An agent on the official SDK's own request handler and Express routes, with no citewire code in it. */
-export async function stockAgent(work: (turn: ReturnType<typeof turnOf>) => unknown, options: Record<string, ReturnType<typeof JSON.parse>> = {}) {
+export async function stockAgent(
+  work: (turn: ReturnType<typeof turnOf>) => unknown,
+  options: Record<string, ReturnType<typeof JSON.parse>> = {},
+) {
   const { binding = 'JSONRPC', version = '1.0', streaming = true, before, cancel } = options;
   const app = express();
   const server = app.listen(0, '127.0.0.1');
