@@ -5,17 +5,16 @@ import { auditBundle } from '#dist/verify/audit.js';
 import { keyring, overTheWire, research, scene, verifierOf } from './scene.js';
 
 const { values } = parseArgs({
-  options: { claims: { type: 'string', default: '10000' }, rounds: { type: 'string', default: '2000' } },
+  options: { claims: { type: 'string', default: '10000' }, rounds: { type: 'string', default: '4000' } },
 });
 const [claims, rounds] = [Number(values.claims), Number(values.rounds)];
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] as number;
+const quantile = (times: number[], share: number) =>
+  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] as number;
 
-/** Processor time, the collector's threads included, so that a busy machine changes it little. */
 async function timed(times: number[], work: () => Promise<unknown>) {
-  const start = process.cpuUsage();
+  const start = performance.now();
   await work();
-  const { user, system } = process.cpuUsage(start);
-  times.push((user + system) / 1000);
+  times.push(performance.now() - start);
 }
 
 /** The same ten claims, checked against the same passages, with and without a chain of custody. */
@@ -38,11 +37,18 @@ async function hopCost() {
     });
     await timed(times.signatures, async () => signReceipt(signer, (await openReceipt(jws))?.body as never));
   }
-  const [plain, hop] = [median(times.plain), median(times.hop)];
-  console.log(`Ten claims: checked in ${plain.toFixed(2)} ms, and as a signed hop in ${hop.toFixed(2)} ms.`);
-  console.log(
-    `  Custody adds ${(hop - plain).toFixed(2)} ms. Opening one receipt and signing one: ${median(times.signatures).toFixed(2)} ms.`,
-  );
+  // On a busy machine, the fastest rounds are those that nothing interrupted.
+  for (const share of [0.5, 0.1]) {
+    const [plain = 0, hop = 0, signatures = 0] = Object.values(times).map((each) => quantile(each, share));
+    const figures = {
+      'checked alone': plain,
+      'as a signed hop': hop,
+      'added by custody': hop - plain,
+      'of which the two receipts': signatures,
+    };
+    const line = Object.entries(figures).map(([name, ms]) => `${name} ${ms.toFixed(2)} ms`);
+    console.log(`Ten claims, percentile ${share * 100}: ${line.join(', ')}`);
+  }
 }
 
 async function chainSize() {
@@ -63,14 +69,16 @@ async function auditTime(perSource: number) {
   const answer = await hop.answer({ text: setting.envelopes.map(({ claim }) => claim).join('\n\n') });
   const text = JSON.stringify(await exportBundle(answer, keyring), null, 2);
   const times: number[] = [];
+  const before = process.cpuUsage();
   for (let round = 0; round < 3; round++) {
     await timed(times, async () => {
       const { intact, report } = await auditBundle(text, await keyring.trust());
       if (!intact || report.summary.quoted !== claims) throw new Error('The audit failed.');
     });
   }
-  const size = `${(text.length / 1e6).toFixed(0)} MB`;
-  console.log(`${claims} claims, ${perSource} to a source, ${size}: audited in ${(median(times) / 1000).toFixed(2)} s`);
+  const { user, system } = process.cpuUsage(before);
+  const cost = `${(quantile(times, 0.5) / 1000).toFixed(2)} s, with ${((user + system) / times.length / 1e6).toFixed(2)} s of processor time`;
+  console.log(`${claims} claims, ${perSource} to a source, ${(text.length / 1e6).toFixed(0)} MB: audited in ${cost}`);
 }
 
 if (rounds > 0) {

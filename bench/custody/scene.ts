@@ -4,8 +4,10 @@ import { createSigner, generatePrivateKey } from '#dist/custody/signature.js';
 const signer = await createSigner(await generatePrivateKey());
 export const keyring = { signer: async () => signer, trust: async () => (key: string) => key === signer.key };
 
-const sentence = (n: number) => `Shaft ${n} of the northern field gave ${100 + ((n * 37) % 900)} tonnes of ore in the third quarter.`;
-const aside = (n: number) => Array.from({ length: 6 }, (_, at) => `Crew ${at} of shaft ${n} worked its usual hours.`).join(' ');
+const sentence = (n: number) =>
+  `Shaft ${n} of the northern field gave ${100 + ((n * 37) % 900)} tonnes of ore in the third quarter.`;
+const aside = (n: number) =>
+  Array.from({ length: 6 }, (_, at) => `Crew ${at} of shaft ${n} worked its usual hours.`).join(' ');
 
 /** Envelopes, and the private sources that they quote: so many claims to a source, each in a passage of its own. */
 export function scene(claims: number, perSource: number) {

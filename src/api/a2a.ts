@@ -49,7 +49,7 @@ export function withCitations(executor: AgentExecutor, options: CitationOptions 
         caller,
         signal: signal?.(request),
         ...evidenceFor(request),
-        ...{ keyring: keeperOf(request)?.keyring },
+        keyring: keeperOf(request)?.keyring,
       });
     },
   });

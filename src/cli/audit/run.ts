@@ -45,7 +45,7 @@ function linesOf({ intact, trusted, problems, signers, tombstones }: Audit): str
     ),
     trusted
       ? 'Trusted: you trust every signer.'
-      : 'NOT TRUSTED: if you know from its owner whose a key is, add --trust KEY.',
+      : 'NOT TRUSTED: confirm each key with its owner, and then add --trust KEY.',
     ...signers.map(
       ({ key, trusted, signed }) => `  ${key}  ${trusted ? 'trusted    ' : 'not trusted'}  ${signed.join(', ')}`,
     ),
