@@ -150,13 +150,15 @@ export class Signatures {
   private async checkCaptures(): Promise<void> {
     const vouched = new Map<string, boolean>();
     const vouch = (digest: string, trusted: boolean) => vouched.set(digest, trusted || vouched.get(digest) === true);
+    // An earlier hop's answer is no evidence, whoever passed it to the last hop as a capture. What the last hop read
+    // itself is, even if an answer repeats it word for word.
+    const answers = new Set(this.receipts.flatMap((receipt) => (receipt === this.last ? [] : receipt.body.answer)));
+    const own = new Set(this.last?.body.captures);
     for (const { key, body } of this.receipts) {
       const trusted = this.trust(key, body.signed_at);
       for (const digest of body.captures) vouch(digest, trusted);
     }
-    const answers = new Set(this.receipts.map(({ body }) => body.answer));
-    for (const part of this.bundle.captures) {
-      const { capture, text, voucher } = part;
+    for (const { capture, text, voucher } of this.bundle.captures) {
       const digest = idOf(capture);
       const signed = digest && voucher !== undefined ? await openVoucher(voucher, digest) : undefined;
       if (!digest || (text !== undefined && sha256(text) !== capture.sha256) || (voucher !== undefined && !signed)) {
@@ -166,7 +168,7 @@ export class Signatures {
       if (signed) vouch(digest, this.noteSigner(signed.key, signed.signedAt, 'capture'));
       // One that nobody signed came with the claims, and proves nothing.
       const trusted = vouched.get(digest);
-      const generated = answers.has(capture.sha256) && { source_type: 'model-generated' as const };
+      const generated = answers.has(capture.sha256) && !own.has(digest) && { source_type: 'model-generated' as const };
       if (text !== undefined && trusted !== undefined) this.captures.push({ ...capture, ...generated, text, trusted });
     }
   }

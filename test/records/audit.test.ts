@@ -219,6 +219,18 @@ describe('an honest record is intact', () => {
     expect([passed(audit), JSON.stringify(sealed).includes('secret')]).toEqual([1, false]);
   });
 
+  test('with an answer that repeats a short source word for word', async () => {
+    const { claim } = envelope();
+    const sources = [{ url: URL_Q3, text: claim }];
+    const echo = await (await agent('echo')).send({ text: claim });
+    for (const [options, parcels] of [
+      [{ sources }, []],
+      [{ sources }, [echo]],
+      [{}, [await research([envelope()], { sources })]],
+    ])
+      expect(passed((await answer(options, [envelope()], claim, ...parcels)).audit)).toBe(1);
+  });
+
   test('with a capture that only a voucher signs', async () => {
     const part = await vouchFor(createCapture(SOURCES[0]), await (await keyringIn(trusted)).signer(), NOW);
     const { audit } = await answer({}, [], envelope().claim, { text: '', data: [envelope(), part] });

@@ -3,11 +3,14 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
+import { SendMessageRequest } from '@a2a-js/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { DocsIndex } from '../../src/agents/docs/docs-index.js';
 import { openKeyring } from '../../src/api/keyring.js';
+import { connect } from '../../src/host/index.js';
 import { envelope, SOURCES, URL_PORT } from '../mill.js';
 import { agent, folder } from './chains.js';
 import { filesWith, hosted, MARKED, MARKER, recordsIn } from './hosted.js';
@@ -56,6 +59,24 @@ test('a stranger audits an exported bundle, trusting its key by flag or by the l
   });
   await stranger(['keys', 'revoke', key]);
   expect(await verdict(stranger, '--trust', key)).toEqual([1, true, false, 0]);
+});
+
+test('`serve` has recorded the answer of any --agent by the time that the caller sees it', {
+  timeout: SLOW,
+}, async () => {
+  const home = folder();
+  const args = ['dist/cli/main.js', 'serve', '--agent', 'test/records/fixtures/agent.mjs', '--port', '0', '--json'];
+  const serve = spawn(process.execPath, args, { env: { ...process.env, CITEWIRE_HOME: home } });
+  onTestFinished(() => serve.kill('SIGKILL'));
+  const { url } = JSON.parse((await once(createInterface(serve.stdout), 'line'))[0]);
+  const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ text: 'Write.' }, { data: envelope() }] };
+  const { id } = await (await connect(url)).sendMessage(SendMessageRequest.fromJSON({ message }));
+  const { keys } = await (await fetch(`${url}/.well-known/jwks.json`)).json();
+  serve.kill('SIGKILL');
+  await once(serve, 'exit');
+  const { out } = await cliOf(home)(['export', id]);
+  const { status, json } = await cliOf(folder())(['audit', '-', '--json', '--trust', keys[0].kid], out);
+  expect({ status, ...json }).toMatchObject({ status: 0, problems: [], report: { summary: { quoted: 1 } } });
 });
 
 test('what `capture` signs counts as evidence for those who trust its key', { timeout: SLOW }, async () => {

@@ -60,8 +60,7 @@ interface Host {
   readonly store: Store;
   readonly origin: string;
   readonly agents: ReadonlyMap<string, { readonly executor: AgentExecutor }>;
-  repeat(ms: number, job: () => Promise<void>): void;
-  schedule?(name: string, ms: number, job: () => Promise<void>): void;
+  schedule(name: string, ms: number, job: () => Promise<void>): void;
 }
 
 const recordsOfStores = new WeakMap<Store, Records>();
@@ -84,10 +83,9 @@ export function recordsFeature({ retentionDays, publish = true, recheck, ...opti
       routes: [JWKS_PATH, REFERENCE_PATH].map((path) => ({ method: 'GET', access: 'public', path, handle }) as const),
       start() {
         if (publish) records.references.origin = host.origin.replace(/\/$/, '');
-        const schedule = host.schedule ?? ((_, ms, job) => host.repeat(ms, job));
-        schedule('records-expire', EXPIRE_EVERY_MS, () => records.expire(retentionDays));
+        host.schedule('records-expire', EXPIRE_EVERY_MS, () => records.expire(retentionDays));
         if (!recheck) return;
-        schedule('records-recheck', RECHECK_EVERY_MS, async () => {
+        host.schedule('records-recheck', RECHECK_EVERY_MS, async () => {
           const { recheckDue } = await import('./recheck.js');
           await recheckDue(records, recheck.days, { ...recheck, signal: closing.signal });
         });
