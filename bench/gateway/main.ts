@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { SendMessageRequest } from '@a2a-js/sdk';
 import { reportOf } from '../../src/api/a2a.js';
+import { cite, createCapture } from '../../src/api/index.js';
 import { connect } from '../../src/host/index.js';
-import { envelope, URL_Q3 } from '../../test/mill.js';
 
 const calls = Number(process.argv.find((argument) => /^\d+$/.test(argument)) ?? 500);
 const home = mkdtempSync(join(tmpdir(), 'citewire-bench-'));
@@ -22,12 +22,11 @@ async function start(...args: string[]) {
 }
 
 const claims = Array.from({ length: 10 }, (_, n) => `Shaft ${n + 1} gave ${n + 40} tonnes of ore in October.`);
-const retrieved_at = new Date().toISOString();
+const capture = createCapture({ url: 'https://mill.example/q3', text: claims.join(' ') });
+const envelopes = claims.map((claim) => cite({ claim, passages: [{ capture, quote: claim }], confidence: 0.9 }));
 const cited = (count: number) => [
   { text: claims.slice(0, count).join(' ') },
-  ...claims
-    .slice(0, count)
-    .map((claim) => ({ data: envelope({ claim }, { supporting_excerpt: claim, retrieved_at }) })),
+  ...envelopes.slice(0, count).map((data) => ({ data })),
 ];
 const CASES = [
   ['no claim', [{ text: 'Go.' }], [{ data: { order: 7 } }], 0],
@@ -40,7 +39,7 @@ const at = (times: number[], share: number) => times.toSorted((a, b) => a - b)[M
 
 try {
   const sources = join(home, 'sources.jsonl');
-  writeFileSync(sources, `${JSON.stringify({ url: URL_Q3, text: claims.join(' ') })}\n`);
+  writeFileSync(sources, `${JSON.stringify({ url: capture.url, text: capture.text })}\n`);
   const upstream = await start('--import', 'tsx', 'bench/gateway/upstream.ts');
   const flags = ['--port', '0', '--json', '--offline', '--judge', 'none', '--sources', sources];
   const sides = [

@@ -79,6 +79,19 @@ describe('an upstream that writes Markdown', () => {
     expect(outcomes(await hop.check())).toEqual([['quoted']]);
   });
 
+  test('gets them for a relative link, under the URL of the file, and none for a source that has no URL', async () => {
+    const text =
+      'It says "Islanders founded the cooperative in 1974" ([report](annual-report.md)).\n\nIt says "the kiln burns only dry wood" ([notes](notes-7)).';
+    const verifier = {
+      sources: ['examples/docs', { url: 'notes-7', text: 'In winter the kiln burns only dry wood.' }],
+    };
+    const task = await (await gatewayFor((turn) => turn.answer([{ text }]), { verifier })).send(GO);
+    expect(envelopesOf(task)).toMatchObject([
+      { sources: [{ url: expect.stringMatching(/^file:.*annual-report.md$/) }] },
+    ]);
+    expect(new Set(reportOf(task)?.claims.map(({ verdict }) => verdict))).toEqual(new Set(['quoted']));
+  });
+
   test('with no judge, gets them only for quotations, and flagged', async () => {
     const text = `The report says "Ore output rose 14% in the third quarter" ([report](${URL_Q3})).\n\nFees stayed the same ([news](${URL_PORT})).`;
     const task = await (await gatewayFor((turn) => turn.answer([{ text }]))).send(GO);

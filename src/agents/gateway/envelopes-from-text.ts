@@ -6,6 +6,7 @@ import { sourceKey } from '../../contract/url.js';
 import { importMarkdown } from '../../formats/markdown/index.js';
 import { wordsKey } from '../../text/same-words.js';
 import { cite } from '../../verify/cite.js';
+import { append } from '../../verify/multimap.js';
 import type { CheckOptions } from '../../verify/verifier.js';
 
 /** With no judge, nothing is known of support. The default policy flags this confidence. */
@@ -15,6 +16,9 @@ const UNJUDGED_CONFIDENCE = 0.5;
 const MAY_CITE = /:\/\/|[[<【]|www\.|doi/i;
 
 const passes = ({ verdict }: ClaimReport) => verdict === 'verified' || verdict === 'quoted';
+
+const isAt = ({ url, aliases = [] }: Capture, cited: string) =>
+  [url, ...aliases].some((each) => sourceKey(each) === sourceKey(cited));
 
 /** The passage that was found or, if `widely`, all that the judge read. */
 function spansOf({ quote, evidence }: SourceReport, widely: boolean): Span[] {
@@ -40,18 +44,19 @@ export async function envelopesFromText(
   if (claims.length === 0) return [];
 
   const { report, captures } = await verifier.check({ claims }, call);
-  const byPlace = new Map(
-    captures.flatMap((capture) =>
-      [capture.url, ...(capture.aliases ?? [])].map((url) => [`${capture.sha256} ${sourceKey(url)}`, capture] as const),
-    ),
-  );
-  const captureOf = ({ capture, url }: SourceReport) => byPlace.get(`${capture} ${sourceKey(url)}`);
+  const byDigest = new Map<string | undefined, Capture[]>();
+  for (const capture of captures) append(byDigest, capture.sha256, capture);
+  const captureOf = ({ capture, url }: SourceReport) => {
+    const alike = byDigest.get(capture) ?? [];
+    return alike.find((each) => isAt(each, url)) ?? (alike.length === 1 ? alike[0] : undefined);
+  };
   const draft = ({ claim, support, sources }: ClaimReport, widely: boolean) => {
     const passages = sources.flatMap((source) => {
       const capture = captureOf(source);
-      return capture
-        ? spansOf(source, widely).map((span) => ({ ...span, capture: { ...capture, url: source.url } }))
-        : [];
+      if (!capture || !URL.canParse(capture.url)) return [];
+      // The URL stays as cited, unless it is a relative link, which an envelope cannot hold.
+      const url = isAt(capture, source.url) ? source.url : capture.url;
+      return spansOf(source, widely).map((span) => ({ ...span, capture: { ...capture, url } }));
     });
     const confidence = support ? Math.floor(support.score * 100) / 100 : UNJUDGED_CONFIDENCE;
     const envelope = cite({ claim, passages, confidence, policy: verifier.policy });
@@ -62,7 +67,9 @@ export async function envelopesFromText(
   // stays a sentence with a link, so that making an envelope never costs a claim its verdict.
   const envelopes = new Map<ClaimReport, ReturnType<typeof draft>>();
   const citable = report.claims.filter(
-    (entry) => passes(entry) && entry.sources.some((source) => captureOf(source) && spansOf(source, false).length > 0),
+    (entry) =>
+      passes(entry) &&
+      entry.sources.some((source) => URL.canParse(captureOf(source)?.url ?? '') && spansOf(source, false).length > 0),
   );
   for (const widely of [false, true]) {
     const drafts = citable
