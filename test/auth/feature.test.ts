@@ -26,7 +26,8 @@ test('a feature adds routes, upgrades, interfaces, capabilities, jobs and a clos
           {
             path: '/ws',
             access: 'caller',
-            handle: (_, socket) => void socket.end('HTTP/1.1 101 OK\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n'),
+            handle: (_, socket) =>
+              void socket.end('HTTP/1.1 101 OK\r\nConnection: upgrade\r\nUpgrade: websocket\r\n\r\n'),
           },
         ],
         capabilities: { pushNotifications: true },
@@ -36,7 +37,8 @@ test('a feature adds routes, upgrades, interfaces, capabilities, jobs and a clos
       }),
     ],
   });
-  const upgrade = (path) => request(host.url + path, { headers: { connection: 'upgrade', upgrade: 'x' } }).end();
+  const upgrade = (path) =>
+    request(host.url + path, { headers: { connection: 'upgrade', upgrade: 'websocket' } }).end();
   expect(await (await fetch(`${host.url}/agents/echo/things/a%20b`)).text()).toBe('echo a b');
   expect((await once(upgrade('/ws'), 'upgrade'))[0].statusCode).toBe(101);
   expect((await once(upgrade('/other'), 'response'))[0].statusCode).toBe(404);

@@ -20,7 +20,9 @@ export async function connectOptions(
     throw new CitewireError('invalid_option', `${notOrigin} is not an origin such as https://agents.example.com.`);
   }
   const [ca, cert, key] = await Promise.all([flags.ca, flags.cert, flags.key].map((file) => file && read(file)));
+  const { CITEWIRE_MQTT_URL: url, CITEWIRE_MQTT_USERNAME: username, CITEWIRE_MQTT_PASSWORD: password } = process.env;
   return {
+    ...(url && { mqtt: { url, username, password, name: process.env.CITEWIRE_MQTT_NAME } }),
     apiKey,
     token: tokenFile ? () => read(tokenFile) : token,
     tls: { ca, cert, key },

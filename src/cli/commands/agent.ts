@@ -20,11 +20,12 @@ export function registerAgent(program: Command): void {
   const call = (name: keyof Actions, description: string) =>
     subcommand(name, description)
       .addOption(
-        new Option('--binding <name>', "the binding to use (default: the card's first)").argParser((name) =>
-          name
-            .toUpperCase()
-            .replace(/^REST$/, 'HTTP+JSON')
-            .replace(/^JSON-RPC$/, 'JSONRPC'),
+        new Option('--binding <name>', "jsonrpc, rest, grpc, websocket or mqtt (default: the card's first)").argParser(
+          (name) =>
+            name
+              .toUpperCase()
+              .replace(/^REST$/, 'HTTP+JSON')
+              .replace(/^JSON-RPC$/, 'JSONRPC'),
         ),
       )
       .option('--extension <uri>', 'activate an extension; repeatable', repeatable);

@@ -110,10 +110,14 @@ export async function connect(where: string | object, options: ConnectOptions = 
     throw new Error(`The agent has no interface that this client can use. It offers: ${offered || 'none'}.`);
   }
   const address = addressOf(chosen, card, isListed ? undefined : named);
+  const origin = `${address.protocol}//${address.host}`;
   const way = await wayTo(address, named ?? address, options, isListed);
   if (hasCredentials(options) && !hasCredentials(way) && Object.keys(card.securitySchemes).length > 0) {
-    const origin = `${address.protocol}//${address.host}`;
     throw new Error(`The agent's card leads to ${origin}. To show it the credentials, allow that origin.`);
+  }
+  if (way.addresses && /^(ws|mqtt):$/.test(address.protocol)) {
+    // These clients resolve the name again, and without a certificate nothing holds it to the address that was checked.
+    throw new Error(`The agent's card leads to ${origin}, which has no TLS. To go there, allow that origin.`);
   }
   const headers = () => credentialHeaders(way, card);
   const isGrpc = open === BINDINGS.GRPC;
