@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { loadConfig } from '../../src/cli/serve/config.js';
 import { CLI, fixture as hostFixture, scratchFolder } from '../host/harness/index.js';
@@ -85,13 +86,14 @@ test("a tenant's built-in agents have only its own sources, allowed origins and 
     keyFor('a', { tenant: 'initech' }),
   ];
   const [kept, own] = ['https://mill.example/kept', 'https://mill.example/own'];
-  const { serve } = workplace({
+  const { cwd, serve } = workplace({
+    'folder/q3.txt': text,
     'kept.jsonl': JSON.stringify({ url: kept, text }),
     'own.jsonl': JSON.stringify({ url: own, text }),
     'citewire.yaml': JSON.stringify({
       judge: 'none',
       offline: true,
-      sources: 'kept.jsonl',
+      sources: ['kept.jsonl', 'folder'],
       allowOrigin: origin,
       tenants: {
         acme: { sources: 'own.jsonl' },
@@ -115,6 +117,8 @@ test("a tenant's built-in agents have only its own sources, allowed origins and 
   expect([await isQuoted(0, kept), await isQuoted(1, own), await isQuoted(3, origin)]).toEqual([true, true, true]);
   expect([await isQuoted(0, own), await isQuoted(1, kept), await isQuoted(2, origin)]).toEqual([false, false, false]);
   expect(fetched).toBe(1);
+  const file = pathToFileURL(join(cwd, 'folder/q3.txt')).href;
+  expect([await isQuoted(0, file), await isQuoted(1, file)]).toEqual([true, false]);
 });
 
 test.each([
