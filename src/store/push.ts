@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Database, Sql, SqlValue } from './database.js';
 import { migrate } from './migrations.js';
+import { NO_TASK } from './types.js';
 
 const MIGRATIONS = [
   [
@@ -57,8 +58,9 @@ const INT = 'CAST(? AS BIGINT)';
 const ONE = 'task_id = ? AND id = ?';
 const STORED = 'task_id AS "taskId", id, sealed';
 const HELD = `RETURNING ${STORED}, seq, failures`;
+/** A log that is no task yet, and has no reply, holds nothing to send. */
 const DUE = `SELECT c.task_id AS "taskId", c.id, c.lane, c.holder FROM push_configs c JOIN tasks t ON t.id = c.task_id
-  WHERE c.due_at IS NOT NULL AND c.due_at <= ? AND t.seq > c.seq`;
+  WHERE c.due_at IS NOT NULL AND c.due_at <= ? AND t.seq > c.seq AND (t.state <> ${NO_TASK} OR t.writer IS NULL)`;
 
 /** Push configurations, and how far each one's deliveries have come. It does not check whose a task is. */
 export class PushStore {

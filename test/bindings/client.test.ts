@@ -86,7 +86,7 @@ describe.each(bindings.filter(({ uri }) => uri))('our client over $name', (bindi
     const client = await open(url, { apiKey: key });
     const { id } = await client.sendMessage(request([DONE]));
     expect((await (await connect(url, { apiKey: key })).get(id)).id).toBe(id);
-    await expect((await open(url)).get(id)).rejects.toThrow(/401|Authentication is required/);
+    await expect((await open(url)).get(id)).rejects.toThrow(/Authentication is required/);
   });
 
   test('holds a process open while it waits, and no longer', async () => {

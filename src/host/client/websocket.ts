@@ -1,4 +1,6 @@
+import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { json } from 'node:stream/consumers';
 import type { TransportFactory } from '@a2a-js/sdk/client';
 import { WebSocket } from 'ws';
 import { socketLookup } from '../../net/guard.js';
@@ -15,6 +17,13 @@ interface Pending {
   inbox: Inbox<{ frame: { method?: unknown }; size: number }>;
   unread: number;
   hasEnded: boolean;
+}
+
+/** The message of a refused upgrade, if its body is a short error of HTTP+JSON. */
+async function causeIn(response: IncomingMessage): Promise<string | undefined> {
+  const isShort = Number(response.headers['content-length']) < 8192;
+  const body = isShort ? await json(response).catch(() => undefined) : undefined;
+  return (body as { error?: { message?: string } } | undefined)?.error?.message ?? response.statusMessage;
 }
 
 class Connection {
@@ -38,8 +47,8 @@ class Connection {
       for (const text of this.#early ?? []) webSocket.send(text);
       this.#early = undefined;
     });
-    webSocket.on('unexpected-response', (_, { statusCode, statusMessage }) => {
-      this.#fail(new Error(`${url.host} refused the WebSocket: HTTP ${statusCode} ${statusMessage}.`));
+    webSocket.on('unexpected-response', async (_, response) => {
+      this.#fail(new Error(`${url.host} refused the WebSocket with HTTP ${response.statusCode}: ${await causeIn(response)}`));
     });
     webSocket.on('message', (data: Buffer) => this.#receive(data));
     webSocket.on('pong', () => {

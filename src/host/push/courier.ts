@@ -65,10 +65,8 @@ export class Courier {
       if (!held) return undefined;
       if (held.sealed !== sealed || shouldStop() || Date.now() > until) return this.#release(held, Date.now());
     }
-    // Until the agent has answered, the first notification is still to be made from the start of the log.
-    const isUnanswered = row.state === NO_TASK && row.writer !== null;
-    const isOver = isTerminal(row.state) || (row.state === NO_TASK && !isUnanswered);
-    await configs.release({ ...held, seq: isUnanswered ? 0 : row.seq, failures: 0 }, isOver ? null : 0);
+    const isOver = isTerminal(row.state) || row.state === NO_TASK;
+    await configs.release({ ...held, seq: row.seq, failures: 0 }, isOver ? null : 0);
     return undefined;
   }
 
