@@ -48,7 +48,9 @@ class Connection {
       this.#early = undefined;
     });
     webSocket.on('unexpected-response', async (_, response) => {
-      this.#fail(new Error(`${url.host} refused the WebSocket with HTTP ${response.statusCode}: ${await causeIn(response)}`));
+      this.#fail(
+        new Error(`${url.host} refused the WebSocket with HTTP ${response.statusCode}: ${await causeIn(response)}`),
+      );
     });
     webSocket.on('message', (data: Buffer) => this.#receive(data));
     webSocket.on('pong', () => {
