@@ -36,12 +36,13 @@ export class Reader {
 
   /** The agents whose tasks the caller may list. If there are none, it throws the host's reason. */
   async agents(): Promise<string[]> {
-    const names = [...this.host.agents.keys()];
+    const names = this.host.directory.agentsOf(this.owner.tenant).map(({ name }) => name);
     const tried = await Promise.allSettled(
       names.map((name) => this.call(name, 'ListTasks', { pageSize: 1, historyLength: 0 })),
     );
     const allowed = names.filter((_, at) => tried[at]?.status === 'fulfilled');
-    if (allowed.length === 0) throw (tried[0] as PromiseRejectedResult).reason;
+    if (allowed.length === 0)
+      throw (tried[0] as PromiseRejectedResult | undefined)?.reason ?? new A2AError('You have no agents.');
     return allowed;
   }
 

@@ -1,11 +1,13 @@
+import { hash } from 'node:crypto';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { builtInAgents } from '../../src/agents/index.js';
 import { audit, recordsFeature } from '../../src/api/records/index.js';
 import { consoleFeature } from '../../src/console/index.js';
 import { startHost } from '../../src/host/index.js';
+import { scratchFolder, scripted } from '../host/harness/index.js';
 import { accessibilityFaults, command, launch, PHONE } from './browser.js';
 
 const QUESTION = 'How long does Kittiwake take to recharge?';
@@ -112,6 +114,32 @@ describe.skipIf(!command)('the console', () => {
     await page.getByRole('link', { name: 'The fleet' }).click();
     await page.getByText(/answers resting on it/).waitFor();
     await looksRight(page, 'answers');
+    expect(problems).toEqual([]);
+  });
+
+  test('under authentication it asks for a key, and says so if the key is wrong', async () => {
+    const auth = { apiKeys: [{ caller: 'reader', sha256: hash('sha256', 'right-key') }] };
+    const host = await startHost({
+      agents: [scripted],
+      db: join(scratchFolder(), 'tasks.db'),
+      port: 0,
+      auth,
+      features: [consoleFeature()],
+    });
+    onTestFinished(() => host.close());
+    const { page, problems } = await browser.visit(host.url);
+    await titled(page, 'Sign in');
+    await looksRight(page, 'sign-in');
+    for (const [text, shown] of [
+      ['wrong', 'did not accept'],
+      ['right-key', 'Ask a question'],
+      ['Hello', 'You said: Hello'],
+    ]) {
+      await page.keyboard.type(text);
+      await page.keyboard.press('Enter');
+      await page.getByText(shown).first().waitFor();
+    }
+    await page.getByText('This host has not checked the answer').waitFor();
     expect(problems).toEqual([]);
   });
 
