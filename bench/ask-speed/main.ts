@@ -35,11 +35,14 @@ function measure(copies: number) {
   }
   const script = `import { DocsIndex } from './agents/docs/docs-index.js';
     const index = new DocsIndex(${JSON.stringify({ folder, indexFolder: join(home, 'index') })});
-    const started = performance.now();
+    const [started, used] = [performance.now(), process.cpuUsage()];
     const { documents } = await index.refresh();
     await index.close();
-    console.log(JSON.stringify({ documents, seconds: (performance.now() - started) / 1000 }));`;
-  const indexed: { documents: number; seconds: number } = JSON.parse(timed('--input-type=module', '-e', script).output);
+    const { user, system } = process.cpuUsage(used);
+    console.log(JSON.stringify({ documents, seconds: (performance.now() - started) / 1000, cpu: (user + system) / 1e6 }));`;
+  const indexed: Record<'documents' | 'seconds' | 'cpu', number> = JSON.parse(
+    timed('--input-type=module', '-e', script).output,
+  );
 
   const ask = (at: number) =>
     timed('cli/main.js', 'ask', questions[(at * 67) % questions.length]?.query ?? '', '--docs', folder);
@@ -48,6 +51,7 @@ function measure(copies: number) {
   return {
     documents: indexed.documents,
     'indexing, s': Number(indexed.seconds.toFixed(2)),
+    'indexing, CPU s': Number(indexed.cpu.toFixed(2)),
     'warm ask, median s': Number(warm[warm.length >> 1]?.toFixed(2)),
     'slowest, s': Number(warm.at(-1)?.toFixed(2)),
   };
@@ -56,8 +60,8 @@ function measure(copies: number) {
 try {
   const [small, large] = [measure(1), measure(Number(values.times))];
   console.table([small, large]);
-  const ratio = large['indexing, s'] / small['indexing, s'];
-  console.log(`${values.times} times the documents took ${ratio.toFixed(1)} times as long to index.`);
+  const [wall, cpu] = (['indexing, s', 'indexing, CPU s'] as const).map((key) => (large[key] / small[key]).toFixed(1));
+  console.log(`${values.times} times the documents took ${wall} times as long to index, and ${cpu} times the CPU.`);
 } finally {
   rmSync(home, { recursive: true });
 }

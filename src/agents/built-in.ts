@@ -109,7 +109,7 @@ async function assemble(options: AgentOptions, models: Models, closers: (() => P
     model,
     maxClaims,
     onCaptures,
-    writer: typeof where === 'function' ? where : async () => (await writer()).sdk,
+    writer: typeof where === 'function' ? where : writer,
   });
   const agents = [
     { name: 'research', card: RESEARCH_CARD, executor: research },

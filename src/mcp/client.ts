@@ -1,6 +1,6 @@
-import { isTracing, traced, traceHeaders } from '../net/trace.js';
 import { isRecord } from '../sources/reading.js';
 import { CaptureLog, type RecordOptions } from './log.js';
+import { callTraced } from './traced-call.js';
 
 /** What is used of the official client, in both of its major versions. */
 export interface McpClient {
@@ -36,10 +36,7 @@ export function withCapture<Client extends McpClient>(
   const recording: Omit<McpClient, 'getServerVersion'> = {
     async callTool(params, ...rest) {
       const call = { name: params.name, arguments: JSON.parse(JSON.stringify(params.arguments ?? {})) };
-      const attributes = { 'mcp.method.name': 'tools/call', 'gen_ai.tool.name': params.name };
-      const result = await traced(`tools/call ${params.name}`, { kind: 'CLIENT', attributes }, () =>
-        callTool(isTracing() ? { ...params, _meta: { ...traceHeaders(), ...params._meta } } : params, ...rest),
-      );
+      const result = await callTraced(callTool, params, ...rest);
       const made = await captures.recordTool(call, result, settings());
       const blocks = 'content' in result && Array.isArray(result.content) ? result.content.filter(isRecord) : [];
       const links = blocks.filter((block) => block.type === 'resource_link').slice(0, readLinks);

@@ -5,6 +5,7 @@ import type { Capture } from '../../contract/capture.js';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import { CaptureLog } from '../../mcp/log.js';
 import { parseJsonBlocks } from '../../mcp/results.js';
+import { callTraced } from '../../mcp/traced-call.js';
 import type { Unreadable } from '../docs/docs-index.js';
 import type { Retrieved } from './candidates.js';
 import type { Findings } from './retrieve.js';
@@ -45,7 +46,7 @@ class Session {
   }
 
   async call(name: string, args: Record<string, unknown>): Promise<CallToolResult> {
-    const result = await this.client.callTool({ name, arguments: args }, this.#options);
+    const result = await callTraced(this.client.callTool.bind(this.client), { name, arguments: args }, this.#options);
     if (result.isError) throw new CitewireError('source_unavailable', textsOf(result).join(' ').slice(0, 500));
     await this.#log.recordTool({ name, arguments: args }, result, { server: this.client.getServerVersion()?.name });
     return result;

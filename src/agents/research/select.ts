@@ -13,7 +13,7 @@ export interface Choice {
 // The weights and bars here come from the retrieval benchmark: see docs/figures/ask.md.
 
 /** Under these log-odds, the documents hold no answer. */
-const ANSWERS = -1.1;
+const ANSWERS = -0.95;
 /** A language model can tell for itself that a passage is no answer, so it is shown weaker ones too. */
 const WORTH_READING = -5.5;
 /** Set by judgement: a question about something that the documents never name is almost never answered there. */
