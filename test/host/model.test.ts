@@ -151,7 +151,13 @@ async function play(steps, database) {
     const { totalSize } = await (await callerFor({ agent }, 0)).list();
     expect(totalSize).toBe(tasks.filter((task) => task.agent === agent).length);
   }
-  expect(w.errors).toEqual([]);
+  // The host warns of each task that a kill made fail, and must have had nothing else to report.
+  expect(
+    w.errors
+      .join('')
+      .split('\n')
+      .filter((line) => line && !line.includes('"state":"failed"')),
+  ).toEqual([]);
   await server.kill();
 }
 
