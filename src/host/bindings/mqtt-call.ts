@@ -2,8 +2,8 @@ import type { Limits } from '../options.js';
 import { failureOf, Refusal } from '../protocol/errors.js';
 import { echo } from './exchange.js';
 import { type RpcId, rpcError, rpcResult } from './json-rpc.js';
-import { ACK_REQUESTED, SEQ } from './mqtt.js';
 import type { Broker } from './mqtt-broker.js';
+import { ACK_REQUESTED, SEQ } from './mqtt-protocol.js';
 import { notification, OpenCall } from './multiplexed.js';
 
 /** A broker drops what a subscriber is slow to take, so no more than two such windows go unacknowledged. */

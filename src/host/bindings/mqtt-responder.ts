@@ -6,9 +6,10 @@ import { Refusal } from '../protocol/errors.js';
 import { isObject } from '../protocol/requests.js';
 import { within } from '../within.js';
 import { idOf, parseEnvelope } from './json-rpc.js';
-import { type MqttOptions, PROPERTY_NAMES, TOPICS } from './mqtt.js';
+import type { MqttOptions } from './mqtt.js';
 import { type Broker, connectBroker } from './mqtt-broker.js';
 import { MqttCall } from './mqtt-call.js';
+import { PROPERTY_NAMES, TOPICS } from './mqtt-protocol.js';
 import { lastReplies, parseMessage } from './multiplexed.js';
 
 /** The requester chooses it, and the host publishes with its own rights, so it can lead nowhere but to replies. */

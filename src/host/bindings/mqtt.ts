@@ -1,16 +1,7 @@
 import { z } from 'zod';
 import type { Feature } from '../feature.js';
 import { isLoopback } from '../loopback.js';
-
-export const MQTT_BINDING = 'urn:citewire:bindings:mqtt:v1';
-export const TOPICS = '$a2a/v1';
-export const SEQ = 'a2a-seq';
-export const ACK_REQUESTED = 'a2a-ack-requested';
-/** A user property must start with `a2a-`, so these headers travel under other names. */
-export const PROPERTY_NAMES: Readonly<Record<string, string>> = {
-  authorization: 'a2a-authorization',
-  'x-api-key': 'a2a-api-key',
-};
+import { MQTT_BINDING, TOPICS } from './mqtt-protocol.js';
 
 const level = z.string().regex(/^[\w.-]{1,64}$/, 'must be up to 64 letters, digits, dots, hyphens and underscores');
 const broker = z

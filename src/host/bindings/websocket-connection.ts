@@ -10,7 +10,7 @@ import { isObject } from '../protocol/requests.js';
 import { drained } from './drained.js';
 import { idOf, parseEnvelope, type RpcId, rpcError, rpcResult } from './json-rpc.js';
 import { lastReplies, notification, OpenCall, parseMessage } from './multiplexed.js';
-import { CREDENTIAL_HEADERS } from './websocket.js';
+import { CREDENTIAL_HEADERS } from './websocket-protocol.js';
 
 const MAX_IN_FLIGHT = 1000;
 const IDLE_MS = 300_000;

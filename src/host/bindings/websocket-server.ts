@@ -6,8 +6,8 @@ import type { Visit } from '../feature.js';
 import type { Limits } from '../options.js';
 import { requestedVersion } from '../protocol/admit.js';
 import { Refusal } from '../protocol/errors.js';
-import { SUBPROTOCOL } from './websocket.js';
 import { Connection } from './websocket-connection.js';
+import { SUBPROTOCOL } from './websocket-protocol.js';
 
 const TOO_BIG = 1009;
 

@@ -8,8 +8,8 @@ import {
   RestTransportFactory,
   type TransportFactory,
 } from '@a2a-js/sdk/client';
-import { MQTT_BINDING } from '../bindings/mqtt.js';
-import { WEBSOCKET_BINDING } from '../bindings/websocket.js';
+import { MQTT_BINDING } from '../bindings/mqtt-protocol.js';
+import { WEBSOCKET_BINDING } from '../bindings/websocket-protocol.js';
 import { AgentClient } from './agent-client.js';
 import { credentialHeaders, hasCredentials } from './credentials.js';
 import { type DiscoverOptions, discover } from './discover.js';

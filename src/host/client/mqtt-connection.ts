@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Socket } from 'node:net';
 import type { IPublishPacket } from 'mqtt';
-import { ACK_REQUESTED, PROPERTY_NAMES, SEQ } from '../bindings/mqtt.js';
 import type { Broker } from '../bindings/mqtt-broker.js';
+import { ACK_REQUESTED, PROPERTY_NAMES, SEQ } from '../bindings/mqtt-protocol.js';
 import { notification } from '../bindings/multiplexed.js';
 import { IDLE_MS, Inbox, type Link } from './multiplexed.js';
 

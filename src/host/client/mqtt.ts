@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { isIPv6 } from 'node:net';
 import type { TransportFactory } from '@a2a-js/sdk/client';
 import type { IClientOptions } from 'mqtt';
-import { MQTT_BINDING, TOPICS } from '../bindings/mqtt.js';
 import { connectBroker } from '../bindings/mqtt-broker.js';
+import { MQTT_BINDING, TOPICS } from '../bindings/mqtt-protocol.js';
 import { Connection } from './mqtt-connection.js';
 import { type Link, type LinkOptions, transportOver } from './multiplexed.js';
 

@@ -5,7 +5,7 @@ import type { TransportFactory } from '@a2a-js/sdk/client';
 import { WebSocket } from 'ws';
 import { socketLookup } from '../../net/guard.js';
 import { notification } from '../bindings/multiplexed.js';
-import { CREDENTIAL_HEADERS, SUBPROTOCOL, WEBSOCKET_BINDING } from '../bindings/websocket.js';
+import { CREDENTIAL_HEADERS, SUBPROTOCOL, WEBSOCKET_BINDING } from '../bindings/websocket-protocol.js';
 import { IDLE_MS, Inbox, type Link, type LinkOptions, transportOver } from './multiplexed.js';
 
 const HANDSHAKE_MS = 30_000;
