@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
@@ -121,8 +121,20 @@ test("a tenant's built-in agents have only its own sources, allowed origins and 
   expect([await isQuoted(0, file), await isQuoted(1, file)]).toEqual([true, false]);
 });
 
+test('keys made at the same time are all kept, and a refused one changes nothing', async () => {
+  const { cwd, run } = workplace({});
+  const results = await Promise.all(
+    [['a'], ['b'], ['c', '--tenant', 'nobody']].map((args) => run(['serve', 'key', ...args])),
+  );
+  expect(results.map(({ status }) => status)).toEqual([0, 0, 2]);
+  const { auth } = await loadConfig(join(cwd, 'citewire.yaml'));
+  expect(auth.apiKeys.map(({ caller }) => caller).sort()).toEqual(['a', 'b']);
+  expect(readdirSync(cwd)).toEqual(['citewire.yaml']);
+});
+
 test.each([
   ['auht: {}', /Unrecognized key: "auht"/],
+  ['', /holds no settings/],
   ['auth:', /auth: .*expected object/],
   ['auth:\n  apiKeys:\n    - { caller: a, sha256: cwk_secret }', /auth.apiKeys\[0\].sha256: expected the SHA-256/],
   ['db: postgres://u:cwk_secret@h/d\n  bad: [', /line \d is not valid YAML/],

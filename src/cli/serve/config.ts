@@ -95,6 +95,8 @@ export type TeamConfig = Config['tenants'][string];
 export async function loadConfig(file: string | undefined): Promise<Config> {
   const folder = dirname(resolve(file ?? 'none'));
   const document = file === undefined ? undefined : await readDocument(file);
+  // A file that a failed write left empty must not start a host without its authentication.
+  if (document && !document.contents) throw configFault(`${file}`, 'it holds no settings. For the defaults, write {}.');
   let written: unknown;
   try {
     written = document?.toJS() ?? {};

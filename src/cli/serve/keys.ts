@@ -9,6 +9,7 @@ import { readSigningKey } from '../../host/cards/keys.js';
 import { describeIssues } from '../../host/config/settings.js';
 import { printJson } from '../io.js';
 import { configFault, DEFAULT_CONFIG, readDocument } from './config-file.js';
+import { editFile } from './edit-file.js';
 
 interface KeyFlags {
   config?: string;
@@ -18,14 +19,8 @@ interface KeyFlags {
   json?: boolean;
 }
 
-/** Makes an API key, prints it, and adds its digest to the configuration file, whose comments are kept. */
-export async function makeApiKey(caller: string, flags: KeyFlags): Promise<void> {
-  const { config: file = DEFAULT_CONFIG, tenant, scope: scopes, expires } = flags;
-  const { key, sha256 } = createApiKey();
-  const entry = { caller, sha256, tenant, scopes, expires };
-  const { error } = authSettings.safeParse({ apiKeys: [entry] });
-  if (error) throw new CitewireError('invalid_option', describeIssues(error).replaceAll('apiKeys[0].', ''));
-
+async function withKey(file: string, entry: { tenant?: string | undefined }): Promise<string> {
+  const { tenant } = entry;
   const document = existsSync(file) ? await readDocument(file) : new Document({});
   if (tenant && tenant !== ANY_TENANT && !document.hasIn(['tenants', tenant])) {
     throw configFault(file, `it has no tenant "${tenant}". Add it under tenants first.`);
@@ -38,8 +33,18 @@ export async function makeApiKey(caller: string, flags: KeyFlags): Promise<void>
   if (isSeq(keys)) keys.add(document.createNode(entry));
   else if (auth) document.setIn(['auth', 'apiKeys'], document.createNode([entry]));
   else document.set('auth', document.createNode({ apiKeys: [entry] }));
-  const text = /\.json$/i.test(file) ? `${JSON.stringify(document.toJS(), null, 2)}\n` : document.toString();
-  await writeFile(file, text, { mode: 0o600, flush: true });
+  return /\.json$/i.test(file) ? `${JSON.stringify(document.toJS(), null, 2)}\n` : document.toString();
+}
+
+/** Makes an API key, prints it, and adds its digest to the configuration file, whose comments are kept. */
+export async function makeApiKey(caller: string, flags: KeyFlags): Promise<void> {
+  const { config: file = DEFAULT_CONFIG, tenant, scope: scopes, expires } = flags;
+  const { key, sha256 } = createApiKey();
+  const entry = { caller, sha256, tenant, scopes, expires };
+  const { error } = authSettings.safeParse({ apiKeys: [entry] });
+  if (error) throw new CitewireError('invalid_option', describeIssues(error).replaceAll('apiKeys[0].', ''));
+
+  await editFile(file, () => withKey(file, entry));
 
   if (flags.json) printJson({ key, ...entry });
   else process.stdout.write(`${key}\n`);
