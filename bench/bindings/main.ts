@@ -13,16 +13,18 @@ import { handOff } from '../host/agent.js';
 import { load } from '../host/load.js';
 import { median } from '../host/servers.js';
 
-// npm run bench -- bindings [--seconds 1] [--rounds 3] [--broker mqtt://127.0.0.1:1883]
+// npm run bench -- bindings [--seconds 1] [--rounds 3] [--only TITLE] [--broker mqtt://127.0.0.1:1883]
 
 const { values } = parseArgs({
   options: {
     seconds: { type: 'string', default: '1' },
     rounds: { type: 'string', default: '3' },
     broker: { type: 'string' },
+    only: { type: 'string', default: '' },
   },
 });
 const CALLERS = 32;
+const WARM_UP_ROUNDS = 2;
 const CHUNKS = 2000;
 
 const folder = mkdtempSync(join(tmpdir(), 'citewire-bench-'));
@@ -128,14 +130,14 @@ async function measure(workload: Workload) {
 
 console.log('| Workload | Binding | A second | Against JSON-RPC | Host CPU, µs each |\n|---|---|---:|---:|---:|');
 for (const [title, workloads] of Object.entries(table)) {
+  if (!title.includes(values.only)) continue;
   const sides = Object.entries(workloads).map(([name, run]) => ({
     name,
     run,
     rates: [] as number[],
     cpus: [] as number[],
   }));
-  // The first round warms up.
-  for (let round = 0; round <= Number(values.rounds); round++) {
+  for (let round = 1 - WARM_UP_ROUNDS; round <= Number(values.rounds); round++) {
     for (const side of round % 2 ? sides : sides.toReversed()) {
       const { rate, cpu } = await measure(side.run);
       if (round > 0) side.rates.push(rate) && side.cpus.push(cpu);

@@ -22,7 +22,7 @@ function setUp(options = {}) {
     ...options,
   });
   const claims = { aud: url, tenant: '', caller: '', taskId: 't', configId: 'c', seq: 1, bodySha256: digestOf(body) };
-  const signed = async (more = {}, by = keys) => ({ 'citewire-signature': await by.sign({ ...claims, ...more }) });
+  const signed = async (more = {}, by = keys) => ({ 'citewire-signature': by.sign({ ...claims, ...more }) });
   return { keys, receive, signed, heard, errors };
 }
 

@@ -78,7 +78,7 @@ export class Courier {
     const claims = { aud: url, tenant, caller, taskId, configId: held.id, seq, bodySha256: digestOf(body) };
     const headers = {
       'content-type': type,
-      [SIGNATURE_HEADER]: await keys.sign(claims),
+      [SIGNATURE_HEADER]: keys.sign(claims),
       ...(token && { [TOKEN_HEADER]: token }),
       ...(authentication?.credentials && { authorization: `${authentication.scheme} ${authentication.credentials}` }),
     };

@@ -8,6 +8,7 @@ import {
   type KeyObject,
   randomBytes,
   randomUUID,
+  sign,
 } from 'node:crypto';
 import type { JWK } from 'jose';
 import type { ConfigKey, StoredConfig } from '../../store/push.js';
@@ -83,13 +84,14 @@ export class PushKeys {
     );
   }
 
-  async sign(claims: Omit<Claims, 'jti' | 'iat' | 'exp'>): Promise<string> {
-    const { SignJWT } = await import('jose');
+  /** A compact JWT, signed in place: the round trip through Web Crypto's threads costs more than the signature. */
+  sign(claims: Omit<Claims, 'jti' | 'iat' | 'exp'>): string {
     const { key, jwk } = this.#keys().signer;
     const iat = Math.floor(Date.now() / 1000);
-    return new SignJWT({ ...claims, jti: randomUUID(), iat, exp: iat + LIFETIME_SECONDS })
-      .setProtectedHeader({ alg: ALGORITHM, typ: SIGNATURE_TYPE, kid: jwk.kid })
-      .sign(key);
+    const header = { alg: ALGORITHM, typ: SIGNATURE_TYPE, kid: jwk.kid };
+    const payload = { ...claims, jti: randomUUID(), iat, exp: iat + LIFETIME_SECONDS };
+    const text = [header, payload].map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.');
+    return `${text}.${sign(null, Buffer.from(text), key).toString('base64url')}`;
   }
 
   #keys() {

@@ -20,6 +20,8 @@ export const LANE_WIDTH = 16;
 /** A name that takes longer to resolve is judged at delivery, as every name is again. */
 const CHECK_MS = 2000;
 
+let net: Promise<typeof import('../../net/index.js')> | undefined;
+
 function originsOf({ allowOrigins = [] }: WebhookAccess): Map<string, string | AllowedOrigin> {
   return new Map(
     allowOrigins.map((allowed) => {
@@ -57,7 +59,8 @@ export class Webhooks {
   }
 
   async clientFor(tenant: string, address: string): Promise<HttpClient> {
-    const { createHttpClient, HttpError } = await import('../../net/index.js');
+    net ??= import('../../net/index.js');
+    const { createHttpClient, HttpError } = await net;
     const { origin, hostname, protocol } = new URL(address);
     const access = this.#access.get(tenant);
     const isLocal = access?.loopback && isLoopback(hostname) && protocol.startsWith('http');
