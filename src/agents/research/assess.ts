@@ -21,6 +21,8 @@ export interface Assessment extends Candidate {
   fewRivals: boolean;
   /** The question asks for a figure or a date, and the run has none. */
   lacksFigure: boolean;
+  /** The question asks for one, and the statement has it in digits. */
+  givesFigure: boolean;
 }
 
 /** Each statement costs the reranker some 8 ms and each passage 30 ms. More of either found few more answers. */
@@ -86,6 +88,7 @@ export async function assess(
       fewRivals,
       names: names.length > 0 ? names.filter((name) => candidate.setting.terms.has(name)).length / names.length : 1,
       namesStranger: isStranger(candidate.statement.capture),
+      givesFigure: ASKS_FIGURE.test(question) && /\d/.test(wordsOf(candidate.statement)),
       lacksFigure: ASKS_FIGURE.test(question) && !run.some((statement) => FIGURE.test(wordsOf(statement))),
     };
   };

@@ -85,6 +85,7 @@ export function selectAnswer(assessments: Assessment[], limit: number): Choice[]
     const [found = 0, rival = 0] = [best.reading, other.reading];
     if (found >= READING.sure && found - rival >= READING.lead) return false;
     if (gap <= TIE.sentences) return true;
+    if (best.givesFigure && best.logits.run >= SAME_PASSAGE.unsureBelow) return false;
     const adjacent = other.statement.previous === best.statement || best.run[0]?.previous === other.statement;
     const bar = adjacent ? NEIGHBOUR : SAME_PASSAGE;
     return best.logits.run < bar.unsureBelow && gap <= bar.gap;
