@@ -1,6 +1,6 @@
 // What the gateway adds to a blocking call: npm run bench -- gateway [CALLS]
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -37,6 +37,12 @@ const CASES = [
 
 const at = (times: number[], share: number) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] ?? 0;
 
+/** On Linux, the milliseconds that the gateway's main thread has run for. A busy machine changes these least. */
+function cpuTime(): number {
+  const file = `/proc/${children.at(-1)?.pid}/schedstat`;
+  return existsSync(file) ? Number.parseInt(readFileSync(file, 'utf8'), 10) / 1e6 : Number.NaN;
+}
+
 try {
   const sources = join(home, 'sources.jsonl');
   writeFileSync(sources, `${JSON.stringify({ url: capture.url, text: capture.text })}\n`);
@@ -49,8 +55,10 @@ try {
   const rows = [];
   for (const [name, parts, answer, expected] of CASES) {
     const times: [number[], number[]] = [[], []];
+    let cpuBefore = 0;
     // The first half warms the code up.
     for (let call = -calls; call < calls; call++) {
+      if (call === 0) cpuBefore = cpuTime();
       for (const [side, client] of sides.entries()) {
         const message = { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts };
         const request = SendMessageRequest.fromJSON({ message, metadata: { answer } });
@@ -62,7 +70,13 @@ try {
       }
     }
     const [direct, through] = times.map((each) => at(each, 0.5)) as [number, number];
-    const figures = { direct, gateway: through, added: through - direct, 'gateway p95': at(times[1], 0.95) };
+    const figures = {
+      direct,
+      gateway: through,
+      added: through - direct,
+      'gateway p95': at(times[1], 0.95),
+      'mean CPU': (cpuTime() - cpuBefore) / calls,
+    };
     rows.push({
       name,
       ...Object.fromEntries(Object.entries(figures).map(([key, ms]) => [key, Number(ms.toFixed(2))])),
