@@ -58,6 +58,9 @@ export interface Verifier {
 /** A model takes a second to load, so callers that name the same judge share it. An idle one holds no process open. */
 const sharedJudges = new Map<string, ManagedJudge>();
 
+/** Kept, since under a loader such as tsx each `import()` is a round trip to another thread. */
+let hopModule: Promise<typeof import('./hop.js')> | undefined;
+
 async function judgeFor({ judge = 'default', judgeOptions }: VerifierOptions) {
   if (typeof judge !== 'string') return { judge };
   if (judge === 'none') return { judge: null };
@@ -93,7 +96,8 @@ export async function createVerifier(options: VerifierOptions = {}): Promise<Ver
     resolver,
     check,
     async hop({ taskId = crypto.randomUUID(), keyring, ...rest }) {
-      const { SigningHop } = await import('./hop.js');
+      hopModule ??= import('./hop.js');
+      const { SigningHop } = await hopModule;
       const signer = await (await keys(keyring)).signer();
       return new SigningHop({ ...settings, ...rest, taskId, signer, trust: await (await keys(keyring)).trust() });
     },

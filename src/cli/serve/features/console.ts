@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { sourceOptions } from '../../source-options.js';
+import { tenantSourceOptions } from '../agents.js';
 import { section } from '../section.js';
 
 export const consoleSection = section({
@@ -9,7 +9,7 @@ export const consoleSection = section({
     const { consoleFeature } = await import('../../../console/index.js');
     const sourcesFor = async (tenant: string) => {
       const flags = tenants.get(tenant) ?? {};
-      return { ...(await sourceOptions(flags)), sources: [flags.docs ?? [], flags.sources ?? []].flat() };
+      return { ...(await tenantSourceOptions(flags)), sources: [flags.docs ?? [], flags.sources ?? []].flat() };
     };
     return [consoleFeature({ sourcesFor })];
   },
