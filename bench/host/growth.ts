@@ -20,6 +20,7 @@ export async function measureStreaming(most = 20_000): Promise<void> {
     const row: Record<string, unknown> = { binding };
     for (const chunks of [most / 10, most / 2, most]) {
       const times = [];
+      const before = await server.usage();
       for (let n = 0; n < 3; n++) {
         const start = performance.now();
         let seen = 0;
@@ -30,6 +31,8 @@ export async function measureStreaming(most = 20_000): Promise<void> {
         times.push(performance.now() - start);
       }
       row[`${chunks} chunks, ms`] = Math.round(median(times));
+      if (chunks === most)
+        row["host's CPU, ms"] = Math.round(((await server.usage()).cpuMs - before.cpuMs) / times.length);
     }
     rows.push(row);
   }
