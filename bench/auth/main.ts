@@ -27,9 +27,9 @@ const keyServer = createServer((_, response) => response.end(keySet)).listen(0, 
 await once(keyServer, 'listening');
 const issuer = `http://127.0.0.1:${(keyServer.address() as AddressInfo).port}`;
 
-function tokens(count: number): Promise<string[]> {
+function tokens(count: number, callers: number): Promise<string[]> {
   const sign = (_: unknown, n: number) =>
-    new SignJWT({ iss: issuer, aud: 'bench', sub: `caller-${n % 100}`, scope: 'a2a', jti: randomUUID() })
+    new SignJWT({ iss: issuer, aud: 'bench', sub: `caller-${n % callers}`, scope: 'a2a', jti: randomUUID() })
       .setProtectedHeader({ alg: 'RS256', kid: 'one' })
       .setExpirationTime('1h')
       .sign(privateKey);
@@ -72,9 +72,14 @@ async function start(name: string, auth?: object) {
 
 const auth = { jwt: { issuer, audience: 'bench', jwks: issuer }, scopes: { all: ['a2a'] }, requestsPerMinute: 1e9 };
 const [open, secured] = await Promise.all([start('open'), start('secured', auth)]);
-const reused = await tokens(100);
-const cases = { '100 callers, a token each': async () => reused, 'a new token for every call': () => tokens(calls) };
-for (let n = 0; n < 2; n++) await Promise.all([open.run([]), secured.run(reused)]);
+const [reused, ofMany] = [await tokens(100, 1), await tokens(100, 100)];
+// Without authentication there is one caller. Many callers also spread the database's writes over more pages.
+const cases = {
+  'one caller, 100 tokens': async () => reused,
+  '100 callers, a token each': async () => ofMany,
+  'one caller, a new token for every call': () => tokens(calls, 1),
+};
+for (let n = 0; n < 4; n++) await Promise.all([open.run([]), secured.run(reused)]);
 
 for (const [name, bearersOf] of Object.entries(cases)) {
   const pairs: Record<'on' | 'off', { perSecond: number; cpuEach: number }>[] = [];
