@@ -5,12 +5,12 @@ import { importValue } from '../formats/import.js';
 import type { JudgeOptions, ManagedJudge } from '../judge/index.js';
 import { createSourceResolver, type SourceOptions } from '../sources/resolver.js';
 import type { Policy, PolicyInit } from '../verify/policy.js';
+import { defaultPolicy } from '../verify/policy-defaults.js';
 import type { EvidenceOptions } from '../verify/shared-evidence.js';
 import type { SourceResolver } from '../verify/source-resolver.js';
 import type { Judge } from '../verify/support/types.js';
 import { type Checked, type CheckOptions, checkSubmission } from '../verify/verifier.js';
 import type { Keyring } from './keyring.js';
-import { loadPolicy } from './policy-file.js';
 import { resolveRelativeLinks } from './relative-links.js';
 
 export interface VerifierOptions extends SourceOptions, EvidenceOptions {
@@ -74,7 +74,10 @@ async function judgeFor({ judge = 'default', judgeOptions }: VerifierOptions) {
 }
 
 export async function createVerifier(options: VerifierOptions = {}): Promise<Verifier> {
-  const policy = await loadPolicy(options.policy);
+  const policy =
+    options.policy === undefined
+      ? defaultPolicy()
+      : await (await import('./policy-file.js')).loadPolicy(options.policy);
   const resolver = await createSourceResolver(options);
   const { judge, own } = await judgeFor(options);
   const { trustCarried, share, publish, fetchReference } = options;

@@ -22,14 +22,19 @@ export function describe(value: unknown): string {
   return JSON.stringify(value.length > 60 ? `${value.slice(0, 60)}…` : value);
 }
 
+/** The problem of a field that lacks the form expected. `whole` names the value that an empty path leads to. */
+export function problemAt(keys: readonly PropertyKey[], value: unknown, expected: string, whole: string): Problem {
+  const path = formatPath(keys);
+  const found = value === undefined ? 'is missing' : `is ${describe(value)}`;
+  return { path, message: `${path || whole} ${found}: expected ${expected}.` };
+}
+
 /** The problems of a schema whose messages name the form expected. Parse with `reportInput` to get them. */
 export function problemsOf(error: z.ZodError, whole: string): Problem[] {
   const problems = new Map<string, Problem>();
   for (const issue of error.issues) {
-    const path = formatPath(issue.path);
-    const found = issue.input === undefined ? 'is missing' : `is ${describe(issue.input)}`;
-    if (!problems.has(path))
-      problems.set(path, { path, message: `${path || whole} ${found}: expected ${issue.message}.` });
+    const problem = problemAt(issue.path, issue.input, issue.message, whole);
+    if (!problems.has(problem.path)) problems.set(problem.path, problem);
   }
   return [...problems.values()];
 }

@@ -1,6 +1,7 @@
-import { CONTRACT_VERSION, type Envelope, envelopeSchema } from './envelope.js';
-import { describe, type Problem, problemsOf } from './problems.js';
+import { CONTRACT_VERSION, ENVELOPE, type Envelope } from './envelope.js';
+import { describe, type Problem } from './problems.js';
 import { isRecord } from './recognise.js';
+import { problemsUnder } from './rules.js';
 
 export type Validation =
   | { ok: true; envelope: Envelope }
@@ -13,8 +14,7 @@ export function validateEnvelope(value: unknown): Validation {
     const message = `citation_contract_version is ${describe(version)}: this receiver knows "${CONTRACT_VERSION}".`;
     return { ok: false, code: 'unsupported_version', problems: [{ path: 'citation_contract_version', message }] };
   }
-  // Keeping the input of each issue is slow, so only a failure is parsed that way.
-  const error = envelopeSchema.safeParse(value).error && envelopeSchema.safeParse(value, { reportInput: true }).error;
-  if (error) return { ok: false, code: 'invalid_envelope', problems: problemsOf(error, 'The envelope') };
+  const problems = problemsUnder(ENVELOPE, value, 'The envelope');
+  if (problems.length > 0) return { ok: false, code: 'invalid_envelope', problems };
   return { ok: true, envelope: value as Envelope };
 }

@@ -1,13 +1,10 @@
 import type { Claim, Delivery } from '../contract/claim.js';
 import { isRecord } from '../contract/recognise.js';
 import type { Location } from '../contract/report.js';
-import { importA2A } from './a2a/import.js';
 import { isA2A } from './a2a/replay.js';
 import { checkNesting, type Entry, entriesIn, entryOf, importAnswer, isProtocolData, withEntries } from './entries.js';
 import { checkLimit } from './limits.js';
 import { type Fields, list, preview, record, string } from './loose.js';
-import { Answer } from './providers/answer.js';
-import { readProviderResponse } from './providers/index.js';
 import { invalidClaim, mergeSubmissions, unreadable } from './submission.js';
 
 /** A JSON value and where it stood. A line that was not JSON has `invalid` instead. */
@@ -65,10 +62,11 @@ async function importObject(value: Fields, location?: Location): Promise<Deliver
   const text = string(value.answer ?? value.text);
   // The output of `ask`, and its kin: an answer with its claims listed beside it.
   if (text && (name === 'envelopes' || name === 'claims' || entriesIn(listed, location).length > 0)) {
-    const answer = new Answer();
+    const answer = new (await import('./providers/answer.js')).Answer();
     answer.append(text);
     return withEntries((await importItems(itemsOf(listed, location))).claims, await importAnswer(answer, location));
   }
+  const { readProviderResponse } = await import('./providers/index.js');
   const answers = readProviderResponse(text ? { ...value, text } : value);
   if (answers) return mergeSubmissions(await Promise.all(answers.map((answer) => importAnswer(answer, location))));
   return name ? importItems(itemsOf(listed, location)) : undefined;
@@ -77,6 +75,14 @@ async function importObject(value: Fields, location?: Location): Promise<Deliver
 async function importCompound(value: unknown, location?: Location): Promise<Delivery | undefined> {
   if (Array.isArray(value)) return importItems(itemsOf(value, location));
   return isRecord(value) ? importObject(value, location) : undefined;
+}
+
+async function importEvents(events: Item[]): Promise<Delivery> {
+  const { importA2A } = await import('./a2a/import.js');
+  return importA2A(
+    events.map(({ value }) => value as Fields),
+    (event) => events[event]?.location,
+  );
 }
 
 /** Imports values in order. Among several, one that cannot be read becomes a claim that fails; `alone`, it throws. */
@@ -101,8 +107,7 @@ export async function importItems(items: Item[], alone = false): Promise<Deliver
   }
   const submissions: Delivery[] = [];
   for (const { entries = [], events, submission = { claims: entries } } of runs) {
-    const values = events?.map(({ value }) => value as Fields);
-    submissions.push(values ? await importA2A(values, (event) => events?.[event]?.location) : submission);
+    submissions.push(events ? await importEvents(events) : submission);
   }
   return mergeSubmissions(submissions);
 }

@@ -1,6 +1,7 @@
 import type { FindingCode } from '../contract/codes.js';
 import type { ClaimReport, Finding, Location, Observation, Verdict } from '../contract/report.js';
-import { effectOf, type Policy } from './policy.js';
+import type { Policy } from './policy.js';
+import { effectOf } from './policy-defaults.js';
 
 /** A source that could not be consulted only flags a claim that its other sources carry. */
 const SPARED = new Set<FindingCode>([

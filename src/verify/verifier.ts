@@ -9,7 +9,7 @@ import type { TightenedPolicy } from './citation-request.js';
 import { type Consulted, consultAll } from './consult.js';
 import { type LookupOptions, lookUpAll } from './lookups.js';
 import { mapFairly } from './map-fairly.js';
-import { createPolicy } from './policy.js';
+import { defaultPolicy } from './policy-defaults.js';
 import { sourceReportOf } from './source-report.js';
 import { type Subject, subjectOf } from './subject.js';
 import type { Judge } from './support/types.js';
@@ -72,7 +72,7 @@ function entryOf(
 
 /** Applies every rule to every claim of a submission. It does no I/O but through the resolver and the judge. */
 export async function checkSubmission(submission: Submission, options: CheckOptions): Promise<Checked> {
-  const { judge, signal, caller, policy = createPolicy() } = options;
+  const { judge, signal, caller, policy = defaultPolicy() } = options;
   const count = submission.claims.length + (submission.answerClaims?.length ?? 0);
   if (count > MAX_CLAIMS) {
     throw new CitewireError(
@@ -98,8 +98,10 @@ export async function checkSubmission(submission: Submission, options: CheckOpti
       options.onClaim?.(++done, subjects.length);
       return entryOf(subject, sources, weighed, context);
     };
-    if (!judge) return finish(weighQuotes(subject, sources, policy));
-    return weighSupport(subject, sources, policy, judge, { signal, caller }).then(finish);
+    const weighed = judge
+      ? weighSupport(subject, sources, policy, judge, { signal, caller })
+      : weighQuotes(subject, sources, policy);
+    return weighed instanceof Promise ? weighed.then(finish) : finish(weighed);
   };
   const claims = await mapFairly(subjects, checkOne, { signal, concurrency: judge ? CONCURRENT_JUDGEMENTS : 1 });
 

@@ -8,7 +8,6 @@ import type { Consulted } from './consult.js';
 import type { Policy } from './policy.js';
 import { knownSourceType } from './sites.js';
 import type { Subject } from './subject.js';
-import { checkFigures } from './support/figures/index.js';
 import type { Evidence, Judge, SupportRequest } from './support/types.js';
 
 /** Evidence, and the index of the citation that gave it. */
@@ -46,15 +45,19 @@ function sentencesOf({ capture: { text }, span }: Evidence): string {
   return plainText(text.slice(within[0]?.start, within.at(-1)?.end));
 }
 
+/** A rewording cannot pass without a judge, but a wrong figure in it can be named. */
+async function weighRewording({ claim }: Subject, quoted: Evidence[]): Promise<Weighed> {
+  const { checkFigures } = await import('./support/figures/index.js');
+  const figures = checkFigures(claim, quoted.map(sentencesOf).join('\n\n'));
+  const message = 'The answer rewords its envelope, which only a judge can check.';
+  return { support: null, observations: figures.length > 0 ? figures : [{ code: 'not_judged', message }] };
+}
+
 /** With the judge off, a quote that is there earns `quoted`, and nothing else earns anything. */
-export function weighQuotes(subject: Subject, sources: Consulted[], policy: Policy): Weighed {
+export function weighQuotes(subject: Subject, sources: Consulted[], policy: Policy): Weighed | Promise<Weighed> {
   const { evidence, observations } = evidenceOf(sources, policy);
   const quoted = evidence.filter(({ span }) => span);
-  if (subject.reworded && quoted.length > 0) {
-    const figures = checkFigures(subject.claim, quoted.map(sentencesOf).join('\n\n'));
-    const message = 'The answer rewords its envelope, which only a judge can check.';
-    return { support: null, observations: figures.length > 0 ? figures : [{ code: 'not_judged', message }] };
-  }
+  if (subject.reworded && quoted.length > 0) return weighRewording(subject, quoted);
   for (const source of new Set(evidence.flatMap(({ span, source }) => (span ? [] : source)))) {
     observations.push({ code: 'not_judged', source, message: 'There is no quote to look for, and the judge is off.' });
   }

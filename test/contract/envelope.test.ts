@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
 import { cite, createCapture, envelopeId, envelopeJsonSchema, validateEnvelope } from '../../src/api/core.js';
 import { sourceKey } from '../../src/contract/url.js';
 import { envelope } from '../mill.js';
@@ -99,4 +100,28 @@ test.each([
   const policy = { source_types: { 'mill.example': 'primary', 'https://mill.example/blog': 'tertiary' } };
   const passages = [{ capture: createCapture({ url, text: 'Ore rose.' }), quote: 'Ore rose.' }];
   expect(cite({ claim: 'Ore rose.', confidence: 1, passages, policy }).sources[0].source_type).toBe(type);
+});
+
+it('accepts just what a schema library accepts under the published schema', () => {
+  const published = z.fromJSONSchema(envelopeJsonSchema());
+  const source = {
+    url: 'https://mill.example/q3',
+    publisher: 'Mill',
+    title: 'Q3',
+    publication_date: '2024-02-29',
+    retrieved_at: '2026-11-01T08:00Z',
+    supporting_excerpt: 'Ore rose.',
+    source_type: 'primary',
+  };
+  const envelope = { citation_contract_version: '1.0', claim: 'Ore rose.', confidence: 1, sources: [source] };
+  const odd = [undefined, null, '', ' ', 0, -0.1, 1.1, Number.NaN, true, [], {}, [null], '2026', '2026-02-29', 'a:b'];
+  const values = [...odd, ...Object.values(source), ...Object.values(envelope)];
+  const variants = values.flatMap((value) => [
+    value,
+    ...Object.keys(envelope).map((key) => ({ ...envelope, [key]: value })),
+    ...Object.keys(source).map((key) => ({ ...envelope, sources: [source, { ...source, [key]: value }] })),
+  ]);
+  expect(variants.map((each) => validateEnvelope(each).ok)).toEqual(
+    variants.map((each) => published.safeParse(each).success),
+  );
 });
