@@ -31,6 +31,8 @@ export interface RecordOptions {
 /** All that is known of one address. */
 interface Source {
   captures: Capture[];
+  /** Those of them that another page may have imitated. */
+  unconfirmed: Set<Capture>;
   pages: Map<string, Paged[]>;
   joined?: Promise<Capture[]>;
   failure?: string;
@@ -140,7 +142,11 @@ export class CaptureLog implements SourceResolver {
       results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
     );
     const captures = [...(await source.joined), ...source.captures];
-    if (captures.length > 0) return { status: 'found', captures, live: false };
+    const confirmed = captures.filter((capture) => !source.unconfirmed.has(capture));
+    // The page itself outweighs what a listing says of it.
+    if (confirmed.some(({ complete }) => complete)) return { status: 'found', captures: confirmed, live: false };
+    const unconfirmed = confirmed.length < captures.length;
+    if (captures.length > 0) return { status: 'found', captures, live: false, ...(unconfirmed && { unconfirmed }) };
     return { status: 'unavailable', reason: source.failure ?? 'The tool named it, but returned none of its text.' };
   }
 
@@ -152,7 +158,7 @@ export class CaptureLog implements SourceResolver {
 
   #source(url: string): Source {
     const key = sourceKey(url);
-    const source = this.#sources.get(key) ?? { captures: [], pages: new Map() };
+    const source = this.#sources.get(key) ?? { captures: [], unconfirmed: new Set(), pages: new Map() };
     this.#sources.set(key, source);
     return source;
   }
@@ -176,7 +182,14 @@ export class CaptureLog implements SourceResolver {
           const capture = await toCapture(captureOfPage(paged));
           this.#all.push(capture);
           captures.push(capture);
-        } else if (/\S/.test(item.text)) captures.push(this.#keep(await toCapture({ ...common, ...item })));
+        } else if (/\S/.test(item.text)) {
+          const { unconfirmed, ...init } = item;
+          const capture = await toCapture({ ...common, ...init });
+          const kept = this.#keep(capture);
+          if (!unconfirmed) source.unconfirmed.delete(kept);
+          else if (kept === capture) source.unconfirmed.add(kept);
+          captures.push(kept);
+        }
       } catch (error) {
         source.failure = messageOf(error);
       }

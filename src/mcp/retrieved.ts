@@ -23,8 +23,11 @@ export interface Page {
 
 /** What a result says of one source. */
 export type Retrieved =
-  /** `verbatim` text has been through a reader already, whatever its media type. */
-  | (CaptureInit & { page?: Page; verbatim?: boolean })
+  /**
+   * `verbatim` text has been through a reader already, whatever its media type. `unconfirmed` text may be another
+   * page's imitation of this source.
+   */
+  | (CaptureInit & { page?: Page; verbatim?: boolean; unconfirmed?: boolean })
   | { url: string; bytes: Uint8Array; contentType?: string }
   | { url: string; failure: string }
   | { url: string; link: true };

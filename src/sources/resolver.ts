@@ -94,14 +94,27 @@ export async function createSourceResolver(options: SourceOptions = {}): Promise
     return undefined;
   };
 
+  const fetchLive = async (url: string, signal?: AbortSignal): Promise<SourceLookup> => ({
+    status: 'found',
+    captures: [await (await openWeb()).read(url, signal)],
+    live: true,
+  });
+
   const lookUp: SourceResolver['resolve'] = async (citation, call) => {
     const found = await findSupplied(citation, call);
+    const url = citation.url.trim();
+    if (found?.status === 'found' && found.unconfirmed) {
+      if (options.onlySources || call?.noFetch || whyNotFetched(url, citation.opaque)) return found;
+      // Whatever the site answers outweighs the listing. Only with no answer at all is the listing the best there is.
+      return fetchLive(url, call?.signal).catch((error) =>
+        error instanceof CitewireError ? Promise.reject(error) : found,
+      );
+    }
     if (found) return found;
     if (options.onlySources) return { status: 'never_retrieved' };
-    const url = citation.url.trim();
     if (call?.noFetch) return { status: 'unavailable', reason: 'It is not among the sources given.' };
     const reason = whyNotFetched(url, citation.opaque);
-    if (!reason) return { status: 'found', captures: [await (await openWeb()).read(url, call?.signal)], live: true };
+    if (!reason) return fetchLive(url, call?.signal);
     const namesake = await folders?.namesake(url);
     const hint = ` ${namesake} has the same name, but a name alone is no match: list it as {"url", "file"} in JSON Lines.`;
     return { status: 'unavailable', reason: namesake ? reason + hint : reason };

@@ -2,8 +2,11 @@ import type { Capture } from '../contract/capture.js';
 import type { Citation } from '../contract/claim.js';
 
 export type SourceLookup =
-  /** `live` means read just now from the source itself, which may have changed since the citation was made. */
-  | { status: 'found'; captures: Capture[]; live: boolean }
+  /**
+   * `live` means read just now from the source itself, which may have changed since the citation was made.
+   * `unconfirmed` means that a listing gave the text, in a place where another page could have put it.
+   */
+  | { status: 'found'; captures: Capture[]; live: boolean; unconfirmed?: boolean }
   | { status: 'unavailable'; reason: string }
   | { status: 'never_retrieved' };
 

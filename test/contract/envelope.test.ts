@@ -102,7 +102,7 @@ test.each([
   expect(cite({ claim: 'Ore rose.', confidence: 1, passages, policy }).sources[0].source_type).toBe(type);
 });
 
-it('accepts just what a schema library accepts under the published schema', () => {
+test('accepts just what a schema library accepts under the published schema', () => {
   const published = z.fromJSONSchema(envelopeJsonSchema());
   const source = {
     url: 'https://mill.example/q3',
