@@ -21,7 +21,10 @@ export async function loadPolicy(policy: PolicyInit | string = {}): Promise<Poli
   if (typeof policy !== 'string') return withFolderUrls(createPolicy(policy), '.');
   try {
     const { parse } = await import('yaml');
-    const written: unknown = parse(decodeText(await readFile(policy)));
+    const text = decodeText(await readFile(policy));
+    // A file that was meant to tighten the rules must not give the defaults unnoticed.
+    if (text.trim() === '') throw new Error('The file is empty. For the default policy, write {}.');
+    const written: unknown = parse(text.replace(/\r\n?/g, '\n'));
     return withFolderUrls(createPolicy(written ?? {}), dirname(policy));
   } catch (error) {
     throw new CitewireError('invalid_policy', `${policy}: ${messageOf(error)}`, { cause: error });

@@ -6,19 +6,23 @@ const CUT = '\0';
 
 const rule = (...patterns: string[]) => new RegExp(patterns.join('|').replaceAll('¦', '\\x00'), 'u');
 
-const NUMERAL = '[\\p{Nd}〇零一二三四五六七八九十百千万萬億亿兆]';
-const JOINER = "[-‐‑–−.,:/'’٫٬．]";
+const NUMERAL = '[\\p{Nd}〇零一二两兩三四五六七八九十百千万萬億亿兆]';
+const JOINER = "[-‐‑–−.,:/'’٫٬．·⁄∕×：／]";
 const GROUP_SPACE = '[ \\u00A0\\u2009\\u202F]';
 const SCALE =
-  '(?:thousand|[mb]illion|trillion|milliard|mill[oó]n|milh|mi(?:lio|ljo)|Million|Milliard|Mio|Mrd|lakh|crore)';
+  '(?:thousand|[mb]illion|trillion|milliard|mill[oó]n|milh|mi(?:lio|ljo)|Million|Milliard|Mio|Mrd|lakh|crore|(?:bn|mn|tn)\\b|млн|млрд|тыс|миллион|миллиард)';
 
 const IN_NUMBER = rule(
   `${NUMERAL}¦${NUMERAL}`,
+  // The decimal point, the minus signs and the scales of Chinese, Japanese and Korean.
+  String.raw`${NUMERAL}(?:[点點]¦|¦[点點])${NUMERAL}|(?:[负負－▲△]|零下|マイナス)¦${NUMERAL}|\p{Nd}¦[천만억조]`,
+  // A whole number and its fraction.
+  String.raw`\p{Nd}(?:¦${GROUP_SPACE}|${GROUP_SPACE}¦)(?:[¼-¾⅐-⅞]|\d[/⁄]\d\d?(?![\d/]))`,
   String.raw`\p{Nd}${JOINER}¦\p{Nd}|\p{Nd}¦${JOINER}\p{Nd}`,
   String.raw`(?<![\p{Nd}.,])\p{Nd}{1,3}(?:¦${GROUP_SPACE}|${GROUP_SPACE}¦)\p{Nd}{3}(?![\p{Nd}.,]?\p{Nd})`,
   // A sign, comparison or currency before it, and a unit, exponent or scale after it, are part of a number.
-  String.raw`(?:[-‐‑–−+±<>≤≥~≈\p{Sc}^]|− |(?:^|[\s(-])\.)¦[\p{Sc}.]?\p{Nd}`,
-  String.raw`\p{Nd}¦(?:${GROUP_SPACE}?[%‰％]|[°^⁰¹²³⁴-⁻¼-¾⅐-⅞]|\s${SCALE})`,
+  String.raw`(?:[-‐‑‒–−+±<>≤≥＜＞≦≧⩽⩾~∼≈\p{Sc}^]|− |(?:^|[\s(-])\.)¦[\p{Sc}.]?\p{Nd}`,
+  String.raw`\p{Nd}¦(?:${GROUP_SPACE}?[%‰％٪]|[°^⁰¹²³⁴-⁻¼-¾⅐-⅞]|\s${SCALE})`,
   '[⁰¹²³⁴-⁻]¦[⁰¹²³⁴-⁹]',
   String.raw`(?<!\p{L})\p{L}{1,2}¦(?:[²³⁻]|\^\p{Nd})`,
   String.raw`\p{Nd}${GROUP_SPACE}?\p{L}{1,3}¦/\p{L}`,

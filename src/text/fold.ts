@@ -23,6 +23,7 @@ const ENTITY_HERE = new RegExp(ENTITY.source, 'iy');
 const MAY_HOLD_MARKUP = /[>#\]\\]|[-=]{3}/;
 /** A figure that a dash would be the sign of. */
 const FIGURE_HERE = /[$€£¥]?[.,]?\p{Nd}/uy;
+const ARABIC = /[\u0600-\u06FF]/;
 const [SPACE, HYPHEN, QUOTE] = [32, 45, 39];
 
 const matchesAt = (pattern: RegExp, text: string, at: number) => {
@@ -86,6 +87,8 @@ class Folder {
   }
 
   private spell(char: string, at: number, next: number): void {
+    // The half space of Persian is typed as a whole space, or as none.
+    if (char === '\u200C' && this.gap === Gap.none && ARABIC.test(this.last() ?? '')) this.gap = Gap.lineHyphen;
     // CO₂ is typed as CO2. After a digit a subscript is a base or an index, and stays what it is.
     const subscript = char >= '₀' && char <= '₉' && isLetter(this.last());
     const form = subscript ? char.normalize('NFKD') : plainForm(char);

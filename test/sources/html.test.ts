@@ -150,3 +150,31 @@ describe('what stands in front of a page', () => {
     [`${BODY}<p>Subscribe to our newsletter.</p>`, true],
   ])('reads %s as complete: %s', async (html, complete) => expect((await read(html)).complete).toBe(complete));
 });
+
+it('reads a q element with or without the marks that a browser draws', async () => {
+  const page = await read('<p>He said <q>it is <b>open</b></q> today.</p>');
+  for (const quote of ['He said "it is open" today.', 'He said it is open today.', 'it is open']) {
+    expect(accepts(page, quote)).toBe(true);
+  }
+});
+
+describe('an article in linked data', () => {
+  const REST = 'Waste fell by half, and the port stayed open all winter.';
+  const page = (articleBody, more = {}) => read(linked({ '@type': 'Article', articleBody, ...more }) + BODY);
+
+  it.each([REST, `<p>${REST}</p>`])('is hidden text where the page shows less of it: %s', async (body) => {
+    const { text, regions } = await page(body);
+    expect(regions.map(({ reason, start, end }) => [reason, text.slice(start, end)])).toEqual([['hidden', REST]]);
+  });
+
+  it('is left out where the page shows as much, or locks it', async () => {
+    expect((await page('Ore output rose 41%.')).text).not.toContain('41%');
+    expect((await page(REST, { isAccessibleForFree: false })).text).not.toContain(REST);
+  });
+});
+
+it("does not date a wiki's revision by the day on which its article was begun", async () => {
+  const html = linked({ '@type': 'Article', datePublished: '2005-07-26' }) + BODY;
+  expect((await read(html, 'https://wiki.example/w/index.php?title=Ore&oldid=7')).publication_date).toBeNull();
+  expect((await read(html, 'https://wiki.example/wiki/Ore')).publication_date).toBe('2005-07-26');
+});

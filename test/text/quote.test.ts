@@ -199,3 +199,34 @@ test('plain text keeps what is not markup', () => {
     'Use __init__ or *.js, 2*3 and snake_case_name now',
   );
 });
+
+test.each([
+  ['The dose was 0·5 mg a day.', '5 mg a day'],
+  ['The dose was 0·5 mg a day.', 'The dose was 0'],
+  ['Rates rose 1 ½ points.', 'Rates rose 1'],
+  ['Rates rose 1 1/2 points.', 'Rates rose 1'],
+  ['Rates rose 1 1/2 points.', '1/2 points'],
+  ['Rates rose 1⁄2 point.', '2 point'],
+  ['It cost $14 bn in all.', 'It cost $14'],
+  ['Убыток составил 14 млн рублей.', 'Убыток составил 14'],
+  ['增长了三点五倍。', '五倍'],
+  ['增长了三点五倍。', '增长了三'],
+  ['产量为两千吨。', '千吨'],
+  ['气温为零下14度。', '14度'],
+  ['利益は▲14億円だった。', '14億円だった'],
+  ['利益は－14億円だった。', '14億円だった'],
+  ['생산량은 14만 톤이다.', '생산량은 14'],
+  ['ارتفع الإنتاج ١٤٪ اليوم', 'ارتفع الإنتاج ١٤'],
+])('a number is whole in every notation: %s is not quoted by %s', (text, quote) => {
+  expect(accepted(text, quote)).toBe(false);
+  expect(accepted(text, text)).toBe(true);
+});
+
+test('the half space of Persian may be typed as a space or left out', () => {
+  const spelt = (gap) => `می${gap}خواهم به خانه بروم`;
+  for (const gap of ['', ' ']) {
+    expect(accepted(spelt('\u200C'), spelt(gap))).toBe(true);
+    expect(accepted(spelt(gap), spelt('\u200C'))).toBe(true);
+  }
+  expect(accepted('It is not\u200Cable.', 'It is not able.')).toBe(false);
+});

@@ -59,6 +59,7 @@ class PageParser implements PageHandler {
     if (name === 'br') out.lineBreak();
     else if (name === 'article' || name === 'pre' || name === 'sub') this.#enter(name);
     else if (name === 'button') out.gap(Gap.space);
+    else if (name === 'q') this.#quoteMarks();
     else if (name === 'a' && attributes.href?.includes('#')) this.#enter(name);
     else if (name === 'rt') this.#span((span) => this.#regions.push({ kind: 'interruption', ...span }));
     else if (name === 'sup') {
@@ -144,6 +145,16 @@ class PageParser implements PageHandler {
     } else if (table && name === 'tr') table.rows.push({ start: -1, end: -1, cells: [] });
     else if (table && name === 'caption') table.caption = this.#span(() => {});
     else if (table && (name === 'thead' || name === 'tbody' || name === 'tfoot')) table.inHead = name === 'thead';
+  }
+
+  /** A browser draws the marks around a quotation, so a reader may type them or, having copied it, lack them. */
+  #quoteMarks(): void {
+    const mark = (char: string) => {
+      this.#out.write(char);
+      this.#regions.push({ kind: 'interruption', start: this.#out.length - 1, end: this.#out.length });
+    };
+    mark('“');
+    this.#onClose(() => mark('”'));
   }
 
   /** Editors wrap a cell's text in a paragraph, which must not break its row apart. */

@@ -27,6 +27,9 @@ const AFTER_TITLE = 900;
 const LONGEST_ARTICLE = 30_000;
 const LONGEST_BYLINE = 160;
 
+/** A wiki's link to one revision. The metadata there gives the day on which the article was begun, not this text. */
+const REVISION = /[?&]oldid=\d/;
+
 function dateInUrl(url: string): string | undefined {
   const path = (URL.parse(url)?.pathname ?? '').replace(/^\/web\/\d+/, '');
   const match = /[/_-]((?:19|20)\d\d)(?:[/_-](\d\d?)[/_-](\d\d?)|(\d\d)(\d\d))(?:[/_.-]|$)/.exec(path);
@@ -119,6 +122,7 @@ function* visibleDates(
  * change, of a comment or of some event never stands in for it.
  */
 export function publicationDate(page: Page, things: Thing[], urls: string[], heading?: Span): string | null {
+  if (urls.some((url) => REVISION.test(url))) return null;
   const { meta } = page.signals;
   const language = page.signals.language || meta.get('content-language') || meta.get('og:locale') || '';
   const inMeta = (names: RegExp) => [...meta].flatMap(([name, value]) => (names.test(name) ? [value] : []));

@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { decodeHTML } from 'entities/decode';
 import sniffEncoding from 'html-encoding-sniffer';
 import type { DocumentOrigin } from '../formats.js';
 import { isWebUrl, type Reading } from '../reading.js';
 import { isWhole } from './access.js';
 import { linkedThings, publisherOf, titleOf } from './metadata.js';
-import { parsePage } from './parse.js';
+import { type Page, parsePage } from './parse.js';
 import { publicationDate } from './publication-date.js';
 
 /** Browsers note the address at the top of a page that they save. */
@@ -23,6 +24,16 @@ function inUtf8(bytes: Buffer, contentType = ''): Buffer {
   );
 }
 
+/** Some pages show an article's opening and leave the rest to scripts, but state all of it in their linked data. */
+function withArticleBody({ text, regions }: Page, stated: unknown): Pick<Page, 'text' | 'regions'> {
+  if (typeof stated !== 'string' || stated.length <= text.length) return { text, regions };
+  const body = stated.includes('</') ? parsePage(Buffer.from(stated)).text : decodeHTML(stated);
+  if (body.length <= text.length) return { text, regions };
+  const start = text.length + 2;
+  const hidden = { kind: 'outside_main', reason: 'hidden', start, end: start + body.length } as const;
+  return { text: `${text}\n\n${body}`, regions: [...regions, hidden] };
+}
+
 export function readHtml(bytes: Uint8Array, origin: DocumentOrigin): Reading {
   const html = inUtf8(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), origin.contentType);
   const page = parsePage(html);
@@ -34,5 +45,12 @@ export function readHtml(bytes: Uint8Array, origin: DocumentOrigin): Reading {
   const publisher = publisherOf(page, things);
   const { title, heading } = titleOf(page, things, publisher);
   const publication_date = publicationDate(page, things, [origin.url, ...canonical].filter(isWebUrl), heading);
-  return { text: page.text, regions: page.regions, complete, title, publisher, publication_date, canonical };
+  return {
+    ...withArticleBody(page, complete ? things[0]?.articleBody : undefined),
+    complete,
+    title,
+    publisher,
+    publication_date,
+    canonical,
+  };
 }
