@@ -8,9 +8,11 @@ import { checkSize, mediaTypeOfName, readDocument } from './formats.js';
 import { unavailable } from './reading.js';
 import { isSavedCapture, parseSavedCapture } from './saved.js';
 
+const FOLDER = 'It is a folder.';
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: 'There is no such file or folder.',
   ENOTDIR: 'There is no such file or folder.',
+  EISDIR: FOLDER,
   EACCES: 'Permission is denied.',
 };
 
@@ -29,7 +31,7 @@ export function isInside(folder: string, path: string): boolean {
 export async function readSourceFile(path: string): Promise<Capture> {
   try {
     const stats = await stat(path);
-    if (!stats.isFile()) throw unavailable(stats.isDirectory() ? 'It is a folder.' : 'It is not a regular file.');
+    if (!stats.isFile()) throw unavailable(stats.isDirectory() ? FOLDER : 'It is not a regular file.');
     if (isSavedCapture(path)) return parseSavedCapture(await readFile(path, 'utf8'));
     checkSize(stats.size);
     const url = pathToFileURL(path).href;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Capture } from '../contract/capture.js';
@@ -15,7 +14,7 @@ export const isSavedCapture = (path: string) => path.endsWith(ENDING);
 export async function saveCapture(folder: string, capture: Capture): Promise<void> {
   const host = (hostOf(capture.url) ?? 'source').replace(/[^\w.-]|^\./g, '_').slice(0, 80);
   const path = join(folder, `${host}-${sha256(`${capture.url}\n${capture.sha256}`).slice(0, 20)}${ENDING}`);
-  const draft = join(folder, `.${randomUUID()}`);
+  const draft = join(folder, `.${crypto.randomUUID()}`);
   await mkdir(folder, { recursive: true });
   await writeFile(draft, `${JSON.stringify({ citewire_capture_version: VERSION, ...capture })}\n`);
   await rename(draft, path);

@@ -327,3 +327,22 @@ describe('field cases', () => {
     expect(read(`Ore rose.[1]\n\n[1]: ${A}\n[1]: ${B}`)).toEqual(['Ore rose. <- ?']);
   });
 });
+
+test.each(['41%', '$5m', '5 €', '-0.4%'])('a measure alone in quote marks is a quotation: %s', (measure) => {
+  expect(read(`Losses stood at "${measure}" [1](${A}).`)).toEqual([`Losses stood at "${measure}". <- A«${measure}»`]);
+});
+
+describe("a reasoning model's thoughts", () => {
+  test.each(['', ' ', '\n\n', '\r\n'])('are skipped and listed, with %j before the answer', (gap) => {
+    const thoughts = '<think>\nOre may be 5.\n\nOr 6.</think>';
+    const answer = `${thoughts}${gap}ore rose 14% [1](${A}).`;
+    const { claims, skipped } = importMarkdown(answer);
+    expect(read(answer)).toEqual(['ore rose 14%. <- A']);
+    expect(claims[0].location.start).toBe(thoughts.length + gap.length);
+    expect(skipped).toMatchObject([{ text: thoughts, reason: 'reasoning' }]);
+  });
+
+  test.each(['<think>\nOre is 5.', 'Ore rose. <think>Ore is 5.</think>'])('hide no claim in %j', (answer) => {
+    expect(read(answer).join()).toContain('Ore is 5.');
+  });
+});

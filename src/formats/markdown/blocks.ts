@@ -1,6 +1,7 @@
 import type { Token } from 'markdown-it';
 import type { Span } from '../../contract/capture.js';
 import { checkLimit } from '../limits.js';
+import { lineAt } from '../positions.js';
 import { blockTokens } from './parser.js';
 import { CELL, PlainText } from './plain-text.js';
 
@@ -27,10 +28,12 @@ export function part(block: Block, start: number, end: number): Block {
 
 /** A stretch of the answer that is not prose. */
 export interface Verbatim extends Span {
-  kind: 'code' | 'front matter' | 'unclosed code';
+  kind: 'code' | 'front matter' | 'reasoning' | 'unclosed code';
 }
 
 const FRONT_MATTER = /^---[ \t]*\r?\n(?:[\w-]+:.*\r?\n(?:[ \t-]+\S.*\r?\n)*){1,100}---[ \t]*(?=[\r\n]|$)/;
+/** Reasoning models put their thoughts before the answer. Unclosed, the tag hides nothing. */
+const REASONING = /^\s*<(think(?:ing)?)>[\s\S]*?<\/\1>/;
 const WRAPPING_FENCE = /^\s*(`{3,})(?:markdown|md)[ \t]*(?=[\r\n])/i;
 /** Indented text is code to Markdown, but people and models indent prose too. */
 const PROSE_START = /^\s*(?:[-*] |\d+\. )?(?:\[\^?\d+\]:? |["“*]*\p{Lu}[\p{L}'’,*]* (?:[^\s={};]+ ){2})/u;
@@ -46,6 +49,11 @@ function unwrap(answer: string, verbatim: Verbatim[]): string {
     const end = matter[0].length + (text === answer ? 0 : 1);
     verbatim.push({ kind: 'front matter', start: 0, end });
     return blank(text.slice(0, end)) + text.slice(end);
+  }
+  const thoughts = REASONING.exec(text)?.[0];
+  if (thoughts) {
+    verbatim.push({ kind: 'reasoning', start: 0, end: thoughts.length });
+    return blank(thoughts) + text.slice(thoughts.length);
   }
   const [opening, fence = ''] = WRAPPING_FENCE.exec(text) ?? [];
   const body = text.trimEnd();
@@ -93,7 +101,9 @@ export function readBlocks(answer: string, starts: number[]): { blocks: Block[];
     item = undefined;
   };
 
-  const tokens = blockTokens(text);
+  // What was blanked out on the answer's first line would indent it as code.
+  const first = verbatim[0]?.end ?? 0;
+  const tokens = blockTokens(text.slice(0, starts[lineAt(starts, first) - 1]) + text.slice(first));
   for (const [index, token] of tokens.entries()) {
     const { type, content } = token;
     const previous = tokens[index - 1]?.type;

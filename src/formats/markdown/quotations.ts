@@ -40,6 +40,9 @@ const SPEECH_AFTER = new RegExp(`^,?\\s(?:\\S+\\s){0,4}(?:${SAYS})\\b`, 'i');
 const NAMING =
   /\b(?:so-called|(?:en)?titled|headlined|named|dubbed|(?:is|are|was|were|\w+,?) called|known as|referred to as|(?:the|its|his|her|their|an?) (?:\S+ )?(?:term|phrase|title|book|novel|paper|article|essay|film|movie|song|album|series|report|study|chapter|section|query)|story|podcast|headline|post)[\s:(]{1,3}$/i;
 
+/** A share or a sum of money is no title and no term, however short. */
+const MEASURE = /\d ?[%‰]|\p{Sc} ?\d|\d ?\p{Sc}/u;
+
 export function findQuoted(text: string): Quoted[] {
   if (!ANY_MARK.test(text)) return [];
   return Array.from(text.matchAll(QUOTED), ({ 0: whole, index }) => ({
@@ -55,6 +58,7 @@ export function isQuotation({ start, end, words }: Quoted, text: string): boolea
   if (NAMING.test(before) && !/[\d%]/.test(words.replace(/\b(?:19|20)\d\d\b|\p{L}\d+/gu, ''))) return false;
   if (isTitleCase(words) && /\p{Ll}/u.test(words)) return /\b(?:said|says|stated)[,:]? $/.test(before);
   if (wordCount(words) >= 4 || (wordCount(words) >= 2 && /(?<![\p{L}\d-])\d/u.test(words))) return true;
+  if (MEASURE.test(words)) return true;
   return SPEECH_BEFORE.test(before) || (/,$/.test(words) && SPEECH_AFTER.test(text.slice(end, end + 60)));
 }
 
