@@ -1,5 +1,6 @@
 import { type Message, SendMessageRequest, type Task } from '@a2a-js/sdk';
 import type { RequestContext } from '@a2a-js/sdk/server';
+import { traceHeaders } from '../net/trace.js';
 import type { Directory } from './auth/directory.js';
 import { responseFromWire } from './protocol/codec.js';
 import type { Dispatch } from './protocol/operations.js';
@@ -30,7 +31,7 @@ export function colleague(
         version: '1.0',
         agent: name,
         scope,
-        headers: { 'a2a-version': '1.0', 'a2a-extensions': request.message?.extensions.join(',') },
+        headers: { ...traceHeaders(), 'a2a-version': '1.0', 'a2a-extensions': request.message?.extensions.join(',') },
         onGone: (listener) => (signal?.aborted ? listener() : signal?.addEventListener('abort', listener)),
       });
       return responseFromWire(JSON.parse(result as string)).payload?.value as Task | Message;

@@ -52,11 +52,12 @@ function stopRequested(): Promise<void> {
   });
 }
 
-function announce(host: Host, db: string, json: boolean | undefined): void {
+function announce(host: Host, db: string, hasConsole: boolean, json: boolean | undefined): void {
   const { url, address } = host;
   const agents = host.agents.map((name) => ({ name, url: host.agentUrl(name) }));
   const listening = `Listening on ${address}${url === address ? '' : `, for ${url}`}`;
   const lines = [listening, ...agents.map((agent) => `  ${agent.name}  ${agent.url}`), `Tasks: ${db}`];
+  if (hasConsole) lines.push(`Console: ${url}/console/`);
   process.stdout.write(`${json ? JSON.stringify({ url, address, agents, db }) : lines.join('\n')}\n`);
 }
 
@@ -96,7 +97,7 @@ export async function runServe<Flags extends ServeFlags>(
     const stopped = stopRequested();
     // One executor's stray promise must not take every other task down with the process.
     process.on('unhandledRejection', (error) => onError(error, {}));
-    announce(host, describeDatabase(db), flags.json);
+    announce(host, describeDatabase(db), 'console' in config && config.console === true, flags.json);
 
     await stopped;
     if (host.load.tasks > 0) say(`Waiting for ${host.load.tasks} running task(s). Signal again to stop at once.`);
