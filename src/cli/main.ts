@@ -3,21 +3,6 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../contract/errors.js';
 import { printable } from '../report/printable.js';
-import { registerAgent } from './commands/agent.js';
-import { registerAnswers } from './commands/answers.js';
-import { registerAsk } from './commands/ask.js';
-import { registerAudit } from './commands/audit.js';
-import { registerCapture } from './commands/capture.js';
-import { registerDb } from './commands/db.js';
-import { registerErase } from './commands/erase.js';
-import { registerExport } from './commands/export.js';
-import { registerGateway } from './commands/gateway.js';
-import { registerKeys } from './commands/keys.js';
-import { registerMcp } from './commands/mcp.js';
-import { registerRead } from './commands/read.js';
-import { registerRecheck } from './commands/recheck.js';
-import { registerServe } from './commands/serve.js';
-import { registerVerify } from './commands/verify.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -27,25 +12,28 @@ const program = new Command('citewire')
   .showSuggestionAfterError()
   .exitOverride();
 
-// Each command loads its code when it runs, so that `--help` stays quick.
-const commands = [
-  registerAsk,
-  registerVerify,
-  registerRead,
-  registerServe,
-  registerGateway,
-  registerMcp,
-  registerCapture,
-  registerExport,
-  registerAudit,
-  registerRecheck,
-  registerErase,
-  registerAnswers,
-  registerKeys,
-  registerDb,
-  registerAgent,
-];
-for (const register of commands) register(program);
+// Each command loads its work when it runs, so that `--help` stays quick. One that is named is the only one defined.
+const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
+  ['ask', async () => (await import('./commands/ask.js')).registerAsk],
+  ['verify', async () => (await import('./commands/verify.js')).registerVerify],
+  ['read', async () => (await import('./commands/read.js')).registerRead],
+  ['serve', async () => (await import('./commands/serve.js')).registerServe],
+  ['gateway', async () => (await import('./commands/gateway.js')).registerGateway],
+  ['mcp', async () => (await import('./commands/mcp.js')).registerMcp],
+  ['capture', async () => (await import('./commands/capture.js')).registerCapture],
+  ['export', async () => (await import('./commands/export.js')).registerExport],
+  ['audit', async () => (await import('./commands/audit.js')).registerAudit],
+  ['recheck', async () => (await import('./commands/recheck.js')).registerRecheck],
+  ['erase', async () => (await import('./commands/erase.js')).registerErase],
+  ['answers', async () => (await import('./commands/answers.js')).registerAnswers],
+  ['keys', async () => (await import('./commands/keys.js')).registerKeys],
+  ['db', async () => (await import('./commands/db.js')).registerDb],
+  ['agent', async () => (await import('./commands/agent.js')).registerAgent],
+]);
+const named = COMMANDS.get(process.argv[2] ?? '');
+for (const register of await Promise.all((named ? [named] : [...COMMANDS.values()]).map((load) => load()))) {
+  register(program);
+}
 
 // A reader such as `head` may close the pipe early. That is no fault, and the exit status still tells the result.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
