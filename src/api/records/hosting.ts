@@ -52,7 +52,7 @@ export interface RecordsFeatureOptions extends Omit<RecordsOptions, 'db'> {
   /** Whether to serve large captures by reference. The default is true. */
   publish?: boolean;
   /** Rechecks each answer's sources every so many `days`. By default none is rechecked. */
-  recheck?: RecheckOptions & { days: number };
+  recheck?: RecheckOptions & { days: number; tenants?: ReadonlyMap<string, RecheckOptions> };
 }
 
 /** What the feature uses of `HostParts`. */

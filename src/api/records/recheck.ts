@@ -88,19 +88,29 @@ export async function recheckAndStore(
 }
 
 /** Rechecks a batch of the answers that have gone unchecked for `days`. */
-export async function recheckDue(records: Records, days: number, options: RecheckOptions): Promise<void> {
+export async function recheckDue(
+  records: Records,
+  days: number,
+  options: RecheckOptions & { tenants?: ReadonlyMap<string, SourceOptions> },
+): Promise<void> {
   const { database } = records;
   const now = Date.now();
   const due = await database.transaction((sql) =>
     claimForRecheck(sql, Math.floor(now - days * 86_400_000), now, BATCH),
   );
   if (due.length === 0) return;
-  await withSources(options, async (check) => {
-    for (const receipt of due)
-      for (const row of await recordsByReceipt(database, [receipt])) await recheckRow(records, row, check);
-  }).catch((error) => {
-    if (!options.signal?.aborted) throw error;
-  });
+  const rows: RecordRow[] = [];
+  for (const receipt of due) rows.push(...(await recordsByReceipt(database, [receipt])));
+  const { signal, offline, proxy } = options;
+  for (const tenant of new Set(rows.map((row) => row.tenant))) {
+    // The default tenant's folders and private origins are not another's.
+    const own = tenant ? { ...(options.tenants?.get(tenant) ?? { offline, proxy }), signal } : options;
+    await withSources(own, async (check) => {
+      for (const row of rows) if (row.tenant === tenant) await recheckRow(records, row, check);
+    }).catch((error) => {
+      if (!signal?.aborted) throw error;
+    });
+  }
 }
 
 export async function storedRechecks(sql: Sql, taskId: string, owner: Partial<Owner>): Promise<Recheck[]> {

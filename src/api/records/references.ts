@@ -18,13 +18,15 @@ export interface ReferenceOptions extends Pick<HttpClientOptions, 'allowOrigins'
   referenceHours?: number;
   /** Fetch no other host's references. */
   offline?: boolean;
+  /** The settings for fetching of each tenant but the default one, whose are the others here. By default, public addresses only. */
+  tenants?: ReadonlyMap<string, Pick<ReferenceOptions, 'allowOrigins' | 'proxy' | 'offline'>>;
 }
 
 /** Large captures, served for a time to whoever holds the secret in their address. */
 export class References {
   /** Where this host is reached. Until it is set, nothing is published. */
   origin: string | undefined;
-  private client: Promise<HttpClient> | undefined;
+  private readonly clients = new Map<string, Promise<HttpClient>>();
 
   constructor(
     private readonly database: Database,
@@ -50,7 +52,7 @@ export class References {
       await this.database.transaction((sql) => writeReference(sql, reference));
       return { url: `${origin}/captures/${token}`, expires_at: new Date(expiresAt).toISOString() };
     };
-    return { ...(origin && { publish }), fetchReference: (url, signal) => this.fetch(url, signal) };
+    return { ...(origin && { publish }), fetchReference: (url, signal) => this.fetch(tenant, url, signal) };
   }
 
   /** Undefined for a token that is unknown or has expired. */
@@ -60,20 +62,26 @@ export class References {
   }
 
   async close(): Promise<void> {
-    await (await this.client)?.close();
+    for (const client of this.clients.values()) await (await client).close();
   }
 
-  private async fetch(url: string, signal?: AbortSignal): Promise<string> {
+  private async fetch(tenant: string, url: string, signal?: AbortSignal): Promise<string> {
     const token = REFERENCE_PATH.exec(new URL(url).pathname)?.groups?.token;
     const own = token && (await this.read(token));
     if (own) return own;
-    const { offline, allowOrigins, proxy } = this.options;
+    const { options } = this;
+    const { offline, allowOrigins, proxy } = tenant
+      ? (options.tenants?.get(tenant) ?? { ...options, allowOrigins: [] })
+      : options;
     if (offline) throw new Error('Fetching is off.');
     // The address came in a message, so the client refuses a private one that the operator did not allow.
-    this.client ??= import('../../net/index.js').then(({ createHttpClient }) =>
-      createHttpClient({ allowOrigins, proxy, maxBytes: MAX_SOURCE_BYTES }),
-    );
-    const { status, body } = await (await this.client).request(url, { signal });
+    const client =
+      this.clients.get(tenant) ??
+      import('../../net/index.js').then(({ createHttpClient }) =>
+        createHttpClient({ allowOrigins, proxy, maxBytes: MAX_SOURCE_BYTES }),
+      );
+    this.clients.set(tenant, client);
+    const { status, body } = await (await client).request(url, { signal });
     if (status !== 200) throw new Error(`The server answered HTTP ${status}.`);
     return body.toString();
   }
