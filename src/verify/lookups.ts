@@ -1,10 +1,10 @@
-import pLimit from 'p-limit';
 import type { Capture, CaptureInit } from '../contract/capture.js';
 import type { Citation } from '../contract/claim.js';
 import { sourceKey } from '../contract/url.js';
 import { createCapture } from '../custody/digest.js';
 import { findQuote } from '../text/quote.js';
 import { addressOf, type Lookup } from './consult.js';
+import { mapFairly } from './map-fairly.js';
 import { append } from './multimap.js';
 import type { SourceResolver } from './source-resolver.js';
 
@@ -78,9 +78,10 @@ export async function lookUpAll(citations: Iterable<Citation>, options: LookupOp
     return { ...lookup, captures: [...new Set([...lookup.captures, ...captures])] };
   };
 
-  const limit = pLimit(CONCURRENT_SOURCES);
   const found = new Map(
-    await Promise.all([...bySource].map(async ([key, citing]) => [key, await limit(lookUp, key, citing)] as const)),
+    await mapFairly([...bySource], async ([key, citing]) => [key, await lookUp(key, citing)] as const, {
+      concurrency: Math.min(CONCURRENT_SOURCES, bySource.size),
+    }),
   );
   return new Map(Array.from(keys, ([url, key]) => [url, found.get(key) as Lookup]));
 }
