@@ -41,6 +41,7 @@ test('the core bundles for a browser, and verifies with nothing of Node', async 
   });
   const web = {
     TextEncoder,
+    TextDecoder,
     URL,
     URLSearchParams,
     performance,

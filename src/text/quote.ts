@@ -26,8 +26,10 @@ const ELLIPSIS = /[[(](?:…|\.{3})[\])]|…|\.(?: ?\.){2,3}/;
 const OPENING_ELLIPSIS = new RegExp(`^(?:${ELLIPSIS.source})`);
 const CLOSING_ELLIPSIS = new RegExp(`(?:${ELLIPSIS.source})$`);
 const WRAPPED = /^["“„«‘'「](.*)["”“»’'」]$/s;
-/** Where the source itself pauses, a quote may end with a stop or comma of its own. */
-const PAUSE = /^[*_`"”’»']{0,3}(?:[,;:!](?!\d)|\.(?!\d)|\s?[—–([]|\s-\s|\s*$|[ \t]*\r?\n\s*\n\s*\P{Ll})/u;
+/** Where the source's sentence or speech ends, a quote may end with a stop of its own. */
+const ENDING = /^[*_`]{0,3}(?:,?["”»]|,['’]|[)'’]?[.!](?!\d)|\s*$|[ \t]*\r?\n\s*\n\s*\P{Ll})/u;
+/** A comma of its own claims no ending, so any pause will do. */
+const PAUSE = /^[*_`'’]{0,3}(?:[,;:](?!\d)|\s?[—–([]|\s-\s)/;
 
 function* exactPlaces(source: SourceText, quote: string): Generator<Span> {
   for (const start of searchable(source).raw.find(quote)) yield { start, end: start + quote.length };
@@ -72,7 +74,8 @@ function* places(source: SourceText, quote: string): Generator<Span & { match: '
   for (const span of foldedPlaces(source, bare.slice(0, -1))) {
     const after = { start: span.end, end: span.end + 12 };
     // A page that ends in the middle of a sentence is no pause.
-    const pauses = PAUSE.test(source.text.slice(after.start, after.end + 200)) && !breaksOff(source, after);
+    const next = source.text.slice(after.start, after.end + 200);
+    const pauses = (ENDING.test(next) || (!bare.endsWith('.') && PAUSE.test(next))) && !breaksOff(source, after);
     if (pauses) yield { match: 'normalized', ...span };
   }
 }

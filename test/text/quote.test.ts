@@ -36,6 +36,12 @@ describe('typography and layout are forgiven', () => {
     expect(locate(`Before. ${source}`, quote)).toEqual({ match: 'normalized', start: 8, end: 8 + source.length });
   });
 
+  test.each([
+    ['“The mill is safe,” it said.', 'The mill is safe.'],
+    ['The mill is safe. It is open.', 'The mill is safe,'],
+    ['The mill is safe; it is open.', 'The mill is safe,'],
+  ])('%j may be closed as %j', (source, quote) => expect(accepted(source, quote)).toBe(true));
+
   test('a quote may skip a page header, and the span still covers both halves', () => {
     const text = 'The pro-\nMill Journal 12\ncess cut waste.';
     expect(accepted(text, 'The process cut waste.')).toBe(false);
@@ -98,6 +104,8 @@ describe('a digit, sign, unit, exponent or word is never forgiven', () => {
     ['He will re-sign today', 'He will resign today'],
     ['The mill is ~~open~~ shut', 'The mill is open shut'],
     ['The mill is safe only by day.', 'The mill is safe.'],
+    ['The mill is safe, unless it rains.', 'The mill is safe.'],
+    ['The mill is safe (by day).', 'The mill is safe.'],
     ['The mill is safe?', 'The mill is safe.'],
     ['The mill is open', 'The mill is оpen'],
     ['Un café noir', 'Un cafe'],

@@ -240,3 +240,8 @@ test("a relative link starts from the answer's file, and still reads only the op
   const verdictWith = async (sources) => (await run(answer, { file: 'docs/draft.md', sources })).claims[0].verdict;
   expect([await verdictWith('examples/docs'), await verdictWith('schema')]).toEqual(['quoted', 'unverified']);
 });
+
+test("in prose, a stop inside the quote marks ends the writer's sentence, and is no part of the quote", async () => {
+  const report = await run(`The [report](${URL_Q3}) says that "Ore output rose 14% in the third."`);
+  expect(report.claims[0].verdict).toBe('quoted');
+});
