@@ -28,7 +28,7 @@ async function hopCost() {
     const envelopes = copy.filter(({ claim }) => claim).map((envelope) => ({ envelope }));
     const vouched = copy
       .filter(({ capture }) => capture)
-      .map(({ capture, text }) => ({ ...(capture as object), text }));
+      .map(({ capture, text }) => ({ ...(capture as unknown as object), text }));
     await timed(times.plain, () => signing.check({ claims: envelopes }, { vouched: vouched as never }));
     await timed(times.hop, async () => {
       const hop = await signing.hop({ agent: 'relay' });
