@@ -4,6 +4,7 @@ import type { FindingCode } from '../contract/codes.js';
 import type { Observation } from '../contract/report.js';
 import { findQuote, locateQuote, type QuoteLocation } from '../text/quote.js';
 import { sentencesAround } from '../text/sentences.js';
+import { CapturePool } from './capture-pool.js';
 import { DAY, instantOf } from './dates.js';
 import type { SourceLookup } from './source-resolver.js';
 
@@ -29,8 +30,39 @@ const isGenerated = (capture: Capture) => Number(capture.source_type === 'model-
 /** A source's own text before a summary of it, and a whole text before a part. */
 const byWorth = (a: Capture, b: Capture) => isGenerated(a) - isGenerated(b) || Number(b.complete) - Number(a.complete);
 
-function bestPlace(captures: Capture[], quote: string): { capture: Capture; location: QuoteLocation } {
-  const holder = captures.length > 1 && captures.find((capture) => findQuote(capture, quote));
+/** A source's captures, the best first. Its passages are also pooled, since a private source travels as many of them. */
+interface Ranked {
+  captures: Capture[];
+  whole: Capture[];
+  passages: CapturePool<Capture>;
+  generated: Capture[];
+}
+
+const rankings = new WeakMap<Capture[], Ranked>();
+
+function ranked(given: Capture[]): Ranked {
+  let ranking = rankings.get(given);
+  if (!ranking) {
+    const captures = given.toSorted(byWorth);
+    const own = captures.filter((capture) => !isGenerated(capture));
+    const passages = new CapturePool(own.filter(({ complete }) => !complete));
+    ranking = {
+      captures,
+      whole: own.filter(({ complete }) => complete),
+      passages,
+      generated: captures.filter(isGenerated),
+    };
+    rankings.set(given, ranking);
+  }
+  return ranking;
+}
+
+function bestPlace(
+  { captures, whole, passages, generated }: Ranked,
+  quote: string,
+): { capture: Capture; location: QuoteLocation } {
+  const holds = (capture: Capture) => findQuote(capture, quote);
+  const holder = captures.length > 1 && (whole.find(holds) ?? passages.find(quote)?.capture ?? generated.find(holds));
   const places = (holder ? [holder] : captures).map((capture) => ({ capture, location: locateQuote(capture, quote) }));
   return places.reduce((a, b) => (CLOSENESS.indexOf(b.location.match) < CLOSENESS.indexOf(a.location.match) ? b : a));
 }
@@ -84,7 +116,8 @@ function consult(citation: Citation, lookup: Lookup, now: number): Consulted {
   }
   if (lookup.captures.length === 0) return failed('source_unavailable', 'The source has no text.');
 
-  const captures = lookup.captures.toSorted(byWorth);
+  const ranking = ranked(lookup.captures);
+  const { captures } = ranking;
   if (citation.quote === undefined || citation.quote.trim() === '') {
     const [best] = captures as [Capture];
     return {
@@ -93,7 +126,7 @@ function consult(citation: Citation, lookup: Lookup, now: number): Consulted {
     };
   }
 
-  const { capture, location } = bestPlace(captures, citation.quote);
+  const { capture, location } = bestPlace(ranking, citation.quote);
   const place = { captures: [capture], location };
   switch (location.match) {
     case 'exact':

@@ -2,7 +2,7 @@ import type { Capture, CaptureInit } from '../contract/capture.js';
 import type { Citation } from '../contract/claim.js';
 import { sourceKey } from '../contract/url.js';
 import { createCapture } from '../custody/digest.js';
-import { findQuote } from '../text/quote.js';
+import { CapturePool } from './capture-pool.js';
 import { addressOf, type Lookup } from './consult.js';
 import { mapFairly } from './map-fairly.js';
 import { append } from './multimap.js';
@@ -33,14 +33,8 @@ function groupBySource(captures: Capture[]): Map<string, Capture[]> {
 /** Whether captures can answer for these citations, so that the source need not be fetched. */
 function suffice(captures: Capture[], citations: Citation[]): boolean {
   if (captures.some(({ complete }) => complete)) return true;
-  // Passages mostly come in the order of their claims, so each search starts where the last one ended.
-  let at = 0;
-  return citations.every(({ quote }) => {
-    for (let tried = 0; quote && tried < captures.length; tried++, at = (at + 1) % captures.length) {
-      if (findQuote(captures[at] as Capture, quote)) return true;
-    }
-    return false;
-  });
+  const pool = new CapturePool(captures);
+  return citations.every(({ quote }) => quote && pool.find(quote));
 }
 
 /** Looks up each cited source once. The result is keyed by `addressOf`. */

@@ -283,6 +283,16 @@ describe('what travels', () => {
     expect((await write(sent)).report.summary.quoted).toBe(1);
   });
 
+  test('many passages of one source each serve their own claim, and no quote bridges two of them', async () => {
+    const facts = Array.from({ length: 40 }, (_, n) => `Shaft ${n} gave ore.`);
+    const claims = facts.map((claim) => envelope({ claim }, { supporting_excerpt: claim }));
+    const sent = await research(claims, { sources: [{ url: URL_Q3, text: facts.join(` ${filler} `) }] });
+    const hop = await agent('writer');
+    await hop.receive(sent);
+    hop.add(envelope({}, { supporting_excerpt: 'Note 1 is private. Note 7 is private.' }));
+    expect((await hop.check()).summary).toMatchObject({ quoted: 40, unverified: 1 });
+  });
+
   test('a receipt holds no content', async () => {
     const { body } = await openReceipt((await research()).data.at(-1).jws);
     expect(JSON.stringify(body)).not.toMatch(/Ore|mill\.example|Write it up/);

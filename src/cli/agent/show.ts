@@ -6,6 +6,7 @@ import {
   type TaskStatus,
   taskStateToJSON,
 } from '@a2a-js/sdk';
+import { isCitewireData, looksLikeEnvelope } from '../../contract/recognise.js';
 import { printable } from '../../report/printable.js';
 
 export function stateName(status: TaskStatus | undefined): string {
@@ -15,9 +16,15 @@ export function stateName(status: TaskStatus | undefined): string {
     .toLowerCase();
 }
 
+/** Envelopes and what citewire adds to them are long, and made for programs: `--json` has them whole. */
+function citationNote(data: unknown): string | undefined {
+  if (isCitewireData(data)) return `[${data.citewire}]`;
+  return looksLikeEnvelope(data) && typeof data.claim === 'string' ? `[envelope: ${data.claim}]` : undefined;
+}
+
 function partText({ content, filename, mediaType }: Part): string {
   if (content?.$case === 'text' || content?.$case === 'url') return content.value;
-  if (content?.$case !== 'raw') return JSON.stringify(content?.value ?? null);
+  if (content?.$case !== 'raw') return citationNote(content?.value) ?? JSON.stringify(content?.value ?? null);
   return `[${[filename, mediaType, `${content.value.length} bytes`].filter(Boolean).join(', ')}]`;
 }
 
