@@ -151,12 +151,12 @@ async function play(steps, database) {
     const { totalSize } = await (await callerFor({ agent }, 0)).list();
     expect(totalSize).toBe(tasks.filter((task) => task.agent === agent).length);
   }
-  // The host warns of each task that a kill made fail, and must have had nothing else to report.
+  // The host warns of each task that a kill made fail, and that replicas have no push secret. It must have nothing else to report.
   expect(
     w.errors
       .join('')
       .split('\n')
-      .filter((line) => line && !line.includes('"state":"failed"')),
+      .filter((line) => line && !/"state":"failed"|^Push notifications are off/.test(line)),
   ).toEqual([]);
   await server.kill();
 }

@@ -37,6 +37,17 @@ test("every agent's answer can be exported after a restart, and each capture is 
   expect(await audited(later, id, { full: true })).toEqual(['quoted', 'quoted']);
 });
 
+test('an answer that was signed later but never delivered does not stand for its task', async () => {
+  const { send, records } = await hosted();
+  const task = await send('mill');
+  const delivered = await records.export(task.id);
+  const { emission: lost } = await write(await research(), { taskId: task.id });
+  lost.report.custody.hops.at(-1).signed_at = '2099-01-01T00:00:00Z';
+  await records.keep(lost);
+  expect((await records.export(task.id)).receipts).toEqual(delivered.receipts);
+  expect((await records.named(task.id, {})).map(({ receipt }) => receipt === lost.receipt)).toEqual([false, true]);
+});
+
 test("one owner's records are not another's to read or erase", async () => {
   const records = await recordsIn(folder());
   const [ann, bob] = [

@@ -124,7 +124,7 @@ export class Records {
 
   /** The URLs of the sources that this installation read itself for a task's answer, as against those that it was sent. */
   async sourcesRead(id: string, owner: Partial<Owner> = {}): Promise<string[]> {
-    const [row] = await recordsNamed(this.database, id.trim(), owner);
+    const [row] = await this.named(id, owner);
     if (!row) return [];
     const { captures, receipts } = keptIn(row, await blobsOf(this.database, row.receipt)).record;
     const own = new Set((await openReceipt(receipts.at(-1)))?.body.captures);
@@ -157,9 +157,27 @@ export class Records {
     return this.database.transaction((sql) => removeExpired(sql, Date.now(), keepFrom));
   }
 
+  /**
+   * The records of a task, a message or a receipt, the latest first, and those that the task's log holds before all others:
+   * a host that has lost a task to another may still sign an answer, which then reaches nobody.
+   */
+  async named(id: string, owner: Partial<Owner>): Promise<RecordRow[]> {
+    const rows = await recordsNamed(this.database, id.trim(), owner);
+    if (rows.length < 2) return rows;
+    const tasks = await this.store.tasksOfAnyScope([...new Set(rows.map(({ taskId }) => taskId))]);
+    const lines = (await this.store.logs(tasks)).flat();
+    const delivered = new Set(
+      rows.filter((row) => {
+        const receipt = bodyOf(row).record.receipts.at(-1);
+        return receipt && lines.some((line) => line.includes(receipt));
+      }),
+    );
+    return [...new Set([...delivered, ...rows])];
+  }
+
   /** Another owner's record looks like one that does not exist. */
   async find(id: string, owner: Partial<Owner>): Promise<RecordRow> {
-    const [row, ...earlier] = await recordsNamed(this.database, id.trim(), owner);
+    const [row, ...earlier] = await this.named(id, owner);
     if (!row) throw new CitewireError('invalid_input', `There is no signed answer of a task ${id} in this database.`);
     if (earlier.some(({ tenant, caller }) => tenant !== row.tenant || caller !== row.caller)) {
       throw new CitewireError('invalid_input', `Several callers have a task ${id}. Name the tenant and the caller.`);

@@ -4,7 +4,7 @@ import { bodyOf, keptIn } from '../../api/records/stored.js';
 import type { Summary } from '../../contract/report.js';
 import { formatCount, type ReportView, STATUSES, sign } from '../../report/html/view.js';
 import { html, type Markup } from '../../report/markup.js';
-import { blobsOf, recordsNamed } from '../../store/records/reads.js';
+import { blobsOf } from '../../store/records/reads.js';
 import type { AgentTask, Reader } from '../reader.js';
 import { isVerifier } from './forms.js';
 
@@ -23,7 +23,7 @@ export async function checkedIn(reader: Reader, { agent, task }: AgentTask): Pro
     return report && { report, answer: textOf(task.history[0]?.parts ?? []) };
   }
   const { database } = reader.host.store;
-  const [row] = recordsOf(reader.host) ? await recordsNamed(database, task.id, reader.owner) : [];
+  const [row] = (await recordsOf(reader.host)?.named(task.id, reader.owner)) ?? [];
   if (!row) return undefined;
   const { report, answer } = bodyOf(row).record;
   const captures = async () => {
