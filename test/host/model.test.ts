@@ -1,6 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bindings, databases, numbers, START, script, seenIn, stateOf, textsOf, world } from './harness/index.js';
+import {
+  bindings,
+  databases,
+  numbers,
+  START,
+  script,
+  seenIn,
+  stateOf,
+  textsOf,
+  until,
+  world,
+} from './harness/index.js';
 
 // Random sends, retries, answers, cancels, subscriptions and kills, against what the protocol says must come of them.
 
@@ -106,6 +117,8 @@ async function play(steps, database) {
           if (racing.includes(task)) await actions.release(caller, task);
           continue;
         }
+        // On a database server, a host takes over the tasks of a dead one some time after it starts.
+        await until(async () => expect(stateOf(await caller.get(task.id))).not.toBe('WORKING'));
         const found = await caller.get(task.id);
         if (racing.includes(task) && stateOf(found) === task.next.state) Object.assign(task, task.next);
         else
