@@ -186,6 +186,8 @@ everywhere((world, _binding, database) => {
       const gate = w.signal();
       const { id } = await a.begin([...START, ['gate', gate.file], ['chunks', 0, 400, 60_000], DONE]);
       const [stalled, slow] = [await a.subscribe(id), await patient.a.subscribe(id)];
+      // Until its first read, the client of grpc-js buffers all that arrives, and so would not stall.
+      await stalled.events.next();
       gate.open();
       await until(() => expect(host.load).toEqual({ tasks: 0, followers: 0 }));
       await expect(collect(stalled.events)).rejects.toThrow();
