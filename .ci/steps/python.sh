@@ -12,5 +12,5 @@ npm run build
 CITEWIRE_PYTHON="$venv/bin/python" npx vitest run test/chain/four-hops
 
 answer="$(PYTHON="$venv/bin/python" bash examples/gateway-before-python.sh)"
-grep -q '"supporting_excerpt":"Islanders founded the cooperative in 1974' <<<"$answer"
+grep -qF '[envelope: Islanders founded the cooperative in 1974' <<<"$answer"
 grep -qE '4,120 members.*\[(rejected|unverified)' <<<"$answer"
