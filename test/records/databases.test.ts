@@ -3,22 +3,16 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { audit, openRecords } from '../../src/api/index.js';
 import { recheckDue } from '../../src/api/records/recheck.js';
 import { createCapture } from '../../src/custody/digest.js';
+import { newPostgres, POSTGRES_URL } from '../host/harness/postgres.js';
 import { envelope, portEnvelope, SOURCES, URL_PORT, URL_Q3 } from '../mill.js';
 import { agent, folder } from './chains.js';
 import { hosted, MARKER } from './hosted.js';
 
-const POSTGRES = process.env.CITEWIRE_TEST_POSTGRES;
 const OWNER = { tenant: 'mill', caller: 'ann' };
-
-function schemaOf(server) {
-  const url = new URL(server);
-  url.searchParams.set('schema', `records_${crypto.randomUUID().slice(0, 8)}`);
-  return url.href;
-}
 
 const DATABASES = [
   ['SQLite', () => join(folder(), 'tasks.db')],
-  ...(POSTGRES ? [['PostgreSQL', () => schemaOf(POSTGRES)]] : []),
+  ...(POSTGRES_URL ? [['PostgreSQL', () => newPostgres()]] : []),
 ];
 
 describe.each(DATABASES)('two hosts on %s', (_, location) => {

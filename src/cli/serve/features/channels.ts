@@ -4,6 +4,7 @@ import { mqttBinding, mqttOptions } from '../../../host/bindings/mqtt.js';
 import { webSocketBinding } from '../../../host/bindings/websocket.js';
 import type { Feature } from '../../../host/index.js';
 import { timing } from '../../../host/push/options.js';
+import { isPostgresUrl } from '../../../store/postgres/location.js';
 import { type ServeContext, section } from '../section.js';
 
 const allowedOrigin = z.strictObject({ origin: z.string(), ca: z.string().optional(), proxy: z.string().optional() });
@@ -31,7 +32,7 @@ function withCertificates(given: z.output<typeof access>, context: ServeContext)
 async function pushFeatures(settings: z.output<typeof push>, context: ServeContext): Promise<Feature[]> {
   const { db, log } = context;
   if (!settings.enabled) return [];
-  if (!settings.secrets && db.includes('://')) {
+  if (!settings.secrets && isPostgresUrl(db)) {
     log('Push notifications are off: with a database server, set push.secrets, the same on every host.');
     return [];
   }
