@@ -2,6 +2,7 @@ import type { ClaimReport, Location, Report } from '../contract/report.js';
 import { markOf } from '../formats/export/compose.js';
 import { escapeMarkdown } from '../formats/export/markdown-text.js';
 import { claimText } from '../report/wording.js';
+import { firstIndex } from '../text/first-index.js';
 
 export interface MarkOptions {
   /** Text before this offset has been sent already, so a claim in it is marked by a note at the end. */
@@ -55,14 +56,10 @@ export function markAnswer(
   if (points.length === 0) return { text: result, report };
 
   const moved = <T extends Location>(place: T): T => {
-    if (place.start === undefined || place.end === undefined) return place;
-    let [low, high] = [0, points.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((points[middle] as number) <= place.start) low = middle + 1;
-      else high = middle;
-    }
-    return { ...place, start: place.start + (shifts[low] as number), end: place.end + (shifts[low] as number) };
+    const { start, end } = place;
+    if (start === undefined || end === undefined) return place;
+    const shift = shifts[firstIndex(points, (point) => point > start)] as number;
+    return { ...place, start: start + shift, end: end + shift };
   };
   const claims = report.claims.map((claim) => (claim.location ? { ...claim, location: moved(claim.location) } : claim));
   return { text: result, report: { ...report, claims, ...(report.skipped && { skipped: report.skipped.map(moved) }) } };

@@ -1,14 +1,4 @@
-/** The index of the first item that passes a test which, once passed, holds for the rest; or the length. */
-export function firstIndex<T>(items: ArrayLike<T>, passes: (item: T) => boolean): number {
-  let low = 0;
-  let high = items.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (passes(items[middle] as T)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+import { firstIndex } from '../text/first-index.js';
 
 export const LINE_BREAK = /\r\n?|\n/g;
 

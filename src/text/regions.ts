@@ -1,3 +1,4 @@
+import { firstIndex } from './first-index.js';
 import type { Span } from './sentences.js';
 
 type Kinded = Span & { kind: string };
@@ -33,12 +34,7 @@ export function regionsAt<R extends Kinded, K extends R['kind']>(
 ): (R & { kind: K })[] {
   const index = all && indexOf(all).get(kind);
   if (!index) return [];
-  let [low, high] = [0, index.regions.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((index.reach[middle] as number) > span.start) high = middle;
-    else low = middle + 1;
-  }
+  let low = firstIndex(index.reach, (reach) => reach > span.start);
   const found: Kinded[] = [];
   for (let region = index.regions[low]; region && region.start < span.end; region = index.regions[++low]) {
     if (region.end > span.start) found.push(region);

@@ -1,4 +1,5 @@
 import type { Capture, Region } from '../contract/capture.js';
+import { firstIndex } from '../text/first-index.js';
 import { findQuote } from '../text/quote.js';
 
 /** No quote runs across this. */
@@ -33,13 +34,8 @@ export class CapturePool<C extends Pick<Capture, 'text' | 'regions'>> {
   find(quote: string): Found<C> | undefined {
     const found = findQuote(this, quote);
     if (!found) return undefined;
-    let [low, high] = [0, this.starts.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if ((this.starts[middle] as number) <= found.start) low = middle;
-      else high = middle - 1;
-    }
-    const [capture, shift] = [this.captures[low] as C, this.starts[low] as number];
+    const index = firstIndex(this.starts, (start) => start > found.start) - 1;
+    const [capture, shift] = [this.captures[index] as C, this.starts[index] as number];
     const place = { capture, match: found.match, start: found.start - shift, end: found.end - shift };
     return place.end <= capture.text.length ? place : undefined;
   }

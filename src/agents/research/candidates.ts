@@ -1,4 +1,5 @@
 import type { Capture, Span } from '../../contract/capture.js';
+import { firstIndex } from '../../text/first-index.js';
 import { blocksOf } from '../docs/blocks.js';
 import { passagesOf } from '../docs/passages.js';
 import { termsOf } from '../docs/terms.js';
@@ -29,12 +30,8 @@ const MARGIN = 12;
 
 /** The indices, the end exclusive, of the ordered spans that touch a span. */
 function touching(spans: Span[], { start, end }: Span): [number, number] {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((spans[middle] as Span).end <= start) low = middle + 1;
-    else high = middle;
-  }
+  const low = firstIndex(spans, (span) => span.end > start);
+  let high = low;
   while ((spans[high]?.start ?? end) < end) high++;
   return [low, high];
 }

@@ -1,7 +1,7 @@
 import type { Citation } from '../../contract/claim.js';
 import { sourceKey } from '../../contract/url.js';
+import { firstIndex } from '../../text/first-index.js';
 import { checkLimit } from '../limits.js';
-import { firstIndex } from '../positions.js';
 import type { Statement } from './statements.js';
 
 /** Merges citations of the same words of one source. One with a quote makes one without it needless. */

@@ -1,6 +1,6 @@
 import type { Token } from 'markdown-it';
 import type { Span } from '../../contract/capture.js';
-import { firstIndex } from '../positions.js';
+import { firstIndex } from '../../text/first-index.js';
 import { inlineTokens, trimUrl, unescapeMarkdown } from './parser.js';
 
 export interface Link extends Span {

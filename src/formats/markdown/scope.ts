@@ -1,8 +1,8 @@
 import type { Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
 import type { Observation } from '../../contract/report.js';
+import { firstIndex } from '../../text/first-index.js';
 import { checkLimit } from '../limits.js';
-import { firstIndex } from '../positions.js';
 import { isClause, reasonToSkip, wordCount } from './assertions.js';
 import type { Block } from './blocks.js';
 import { withoutClosingPunctuation } from './quotations.js';

@@ -1,9 +1,9 @@
 import type { Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
 import type { Observation } from '../../contract/report.js';
+import { firstIndex } from '../../text/first-index.js';
 import { splitSentences } from '../../text/sentences.js';
 import { columnOf } from '../claim-list.js';
-import { firstIndex } from '../positions.js';
 import { asserts, type Role } from './assertions.js';
 import type { Block } from './blocks.js';
 import type { Cluster } from './citing.js';

@@ -1,5 +1,5 @@
 import type { Citation } from '../../contract/claim.js';
-import { firstIndex } from '../positions.js';
+import { firstIndex } from '../../text/first-index.js';
 import type { Entry } from './source-entry.js';
 
 /** The sources that a label stands for at an offset of the answer, or why that cannot be told. */

@@ -1,8 +1,8 @@
 import type { CaptureInit, Span } from '../../contract/capture.js';
 import type { Citation } from '../../contract/claim.js';
+import { firstIndex } from '../../text/first-index.js';
 import { defined, string } from '../loose.js';
 import type { AnnotatedText, Annotation } from '../markdown/index.js';
-import { firstIndex } from '../positions.js';
 
 export type Unit = 'utf16' | 'codePoint' | 'byte';
 
