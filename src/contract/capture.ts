@@ -30,6 +30,8 @@ export interface Capture {
   retrieved_at: string;
   /** False for a snippet, a cut-off page or a paywall's teaser: a quote missing from it proves nothing. */
   complete: boolean;
+  /** From a tool's listing, in a place where another page could have put it. It is a lead, and never evidence. */
+  unconfirmed?: boolean;
   /** These three are null unless the source itself states them. */
   title: string | null;
   publisher: string | null;

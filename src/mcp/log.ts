@@ -22,6 +22,8 @@ export interface RecordOptions {
   tools?: Record<string, ToolMapping | false>;
   /** The operator's word on all that this server retrieves. Text that a model wrote stays `model-generated`. */
   sourceType?: SourceType;
+  /** The operator's word that no page in this server's listings imitates another's entry. */
+  trustListings?: boolean;
   /** The folder that a filesystem server's relative paths start from. */
   root?: string;
   /** Reads a linked resource and records it. */
@@ -31,8 +33,6 @@ export interface RecordOptions {
 /** All that is known of one address. */
 interface Source {
   captures: Capture[];
-  /** Those of them that another page may have imitated. */
-  unconfirmed: Set<Capture>;
   pages: Map<string, Paged[]>;
   joined?: Promise<Capture[]>;
   failure?: string;
@@ -142,11 +142,7 @@ export class CaptureLog implements SourceResolver {
       results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])),
     );
     const captures = [...(await source.joined), ...source.captures];
-    const confirmed = captures.filter((capture) => !source.unconfirmed.has(capture));
-    // The page itself outweighs what a listing says of it.
-    if (confirmed.some(({ complete }) => complete)) return { status: 'found', captures: confirmed, live: false };
-    const unconfirmed = confirmed.length < captures.length;
-    if (captures.length > 0) return { status: 'found', captures, live: false, ...(unconfirmed && { unconfirmed }) };
+    if (captures.length > 0) return { status: 'found', captures, live: false };
     return { status: 'unavailable', reason: source.failure ?? 'The tool named it, but returned none of its text.' };
   }
 
@@ -158,7 +154,7 @@ export class CaptureLog implements SourceResolver {
 
   #source(url: string): Source {
     const key = sourceKey(url);
-    const source = this.#sources.get(key) ?? { captures: [], unconfirmed: new Set(), pages: new Map() };
+    const source = this.#sources.get(key) ?? { captures: [], pages: new Map() };
     this.#sources.set(key, source);
     return source;
   }
@@ -184,11 +180,8 @@ export class CaptureLog implements SourceResolver {
           captures.push(capture);
         } else if (/\S/.test(item.text)) {
           const { unconfirmed, ...init } = item;
-          const capture = await toCapture({ ...common, ...init });
-          const kept = this.#keep(capture);
-          if (!unconfirmed) source.unconfirmed.delete(kept);
-          else if (kept === capture) source.unconfirmed.add(kept);
-          captures.push(kept);
+          const doubt = unconfirmed && !options.trustListings && { unconfirmed };
+          captures.push(this.#keep(await toCapture({ ...common, ...init, ...doubt })));
         }
       } catch (error) {
         source.failure = messageOf(error);
@@ -204,6 +197,7 @@ export class CaptureLog implements SourceResolver {
       (other) =>
         other.sha256 === capture.sha256 &&
         other.complete === capture.complete &&
+        other.unconfirmed === capture.unconfirmed &&
         other.source_type === capture.source_type,
     );
     if (same) return same;

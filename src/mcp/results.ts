@@ -1,11 +1,13 @@
 import { sha256 } from '../custody/digest.js';
-import { isRecord } from '../sources/reading.js';
+import { isRecord, isWebUrl } from '../sources/reading.js';
 import { applyMapping, type ToolMapping } from './mapping.js';
-import { askedUrls, type Recogniser, type Retrieved, type ToolCall, toolUrl } from './retrieved.js';
+import { askedFor, askedUrls, type Recogniser, type Retrieved, type ToolCall, toolUrl } from './retrieved.js';
 import { referenceFetch } from './servers/fetch.js';
 import { filesystem, fileUrl } from './servers/filesystem.js';
 import { context7, exa, tavily } from './servers/listings.js';
 import { anyHits, brave, fetchById, firecrawl } from './servers/records.js';
+
+export { parseJsonBlocks } from './json-blocks.js';
 
 /** A tool named so writes its answer, rather than retrieving it. */
 const GENERATES =
@@ -14,8 +16,8 @@ const GENERATES =
 /** Text from a tool that nothing else knows. It may have been cut, so it is never complete. */
 const anyText: Recogniser = (call) => {
   const text = call.texts.join('\n\n') || (call.values.length > 0 ? JSON.stringify(call.values[0], null, 2) : '');
-  const [url, ...others] = askedUrls(call);
-  const address = url && others.length === 0 ? url : toolUrl(call, sha256(text).slice(0, 12));
+  const [url, ...others] = askedFor(call);
+  const address = isWebUrl(url) && others.length === 0 ? url : toolUrl(call, sha256(text).slice(0, 12));
   return [{ url: address, text, complete: false }];
 };
 
@@ -32,16 +34,6 @@ function fromUnknownTool(call: ToolCall): Retrieved[] {
       ? { ...item, source_type: 'model-generated' }
       : item,
   );
-}
-
-export function parseJsonBlocks(texts: string[]): unknown[] {
-  return texts.flatMap((text) => {
-    try {
-      return /^\s*[[{]/.test(text) ? [JSON.parse(text)] : [];
-    } catch {
-      return [];
-    }
-  });
 }
 
 /** The source in the contents of a resource, embedded in a result or read on its own. */

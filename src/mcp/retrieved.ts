@@ -1,5 +1,6 @@
 import type { CaptureInit } from '../contract/capture.js';
 import { isWebUrl } from '../sources/reading.js';
+import { parseJsonBlocks } from './json-blocks.js';
 
 /** One call of a tool, with its result in the forms that recognisers look at. */
 export interface ToolCall {
@@ -23,11 +24,8 @@ export interface Page {
 
 /** What a result says of one source. */
 export type Retrieved =
-  /**
-   * `verbatim` text has been through a reader already, whatever its media type. `unconfirmed` text may be another
-   * page's imitation of this source.
-   */
-  | (CaptureInit & { page?: Page; verbatim?: boolean; unconfirmed?: boolean })
+  /** `verbatim` text has been through a reader already, whatever its media type. */
+  | (CaptureInit & { page?: Page; verbatim?: boolean })
   | { url: string; bytes: Uint8Array; contentType?: string }
   | { url: string; failure: string }
   | { url: string; link: true };
@@ -39,8 +37,14 @@ export type Recogniser = (call: ToolCall) => Retrieved[] | undefined;
 export const isTool = ({ tool }: ToolCall, ...names: string[]) =>
   names.some((name) => `_${tool}`.replace(/\W/g, '_').endsWith(`_${name}`));
 
-/** The addresses that the call asked for. */
-export const askedUrls = ({ args }: ToolCall) => [args.url, args.urls, args.uri].flat().filter(isWebUrl);
+/** All that the call asked for, web address or not. Exa also takes its list as JSON in a string. */
+export function askedFor({ args }: ToolCall): string[] {
+  const listed = typeof args.urls === 'string' ? parseJsonBlocks([args.urls])[0] : undefined;
+  return [args.url, listed ?? args.urls, args.uri].flat().filter((value) => typeof value === 'string');
+}
+
+/** The web addresses that the call asked for. */
+export const askedUrls = (call: ToolCall) => askedFor(call).filter(isWebUrl);
 
 /** An address for text that has none of its own. */
 export const toolUrl = ({ server, tool }: ToolCall, name: string) =>

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { CitewireError, messageOf } from '../contract/errors.js';
 import type { SourceLookup, SourceResolver } from '../verify/source-resolver.js';
+import { isConfirmed, setApart } from '../verify/unconfirmed.js';
 import { fileFault } from './files.js';
 import type { SourceFolders } from './folders.js';
 import { isWebUrl } from './reading.js';
@@ -37,6 +38,15 @@ const OPAQUE_REDIRECT = /^https:\/\/vertexaisearch\.cloud\.google\.com\/groundin
 const isResolver = (input: unknown): input is SourceResolver =>
   typeof (input as SourceResolver | undefined)?.resolve === 'function';
 
+type Found = SourceLookup & { status: 'found' };
+
+/** Whether a listing speaks for the source, and nothing at hand can bear it out. */
+const needsPage = ({ captures }: Found) =>
+  !captures.every(isConfirmed) && !captures.some((capture) => capture.complete && isConfirmed(capture));
+
+const joined = (found: Found, earlier?: Found): Found =>
+  earlier ? { ...found, captures: [...found.captures, ...earlier.captures] } : found;
+
 async function gather(inputs: readonly SourceInput[]) {
   const supplied = new SuppliedSources();
   const resolvers: SourceResolver[] = [];
@@ -66,23 +76,29 @@ export async function createSourceResolver(options: SourceOptions = {}): Promise
   // A fault in these settings is the caller's, and must not pass for an unavailable source.
   if (!options.offline && (options.allowOrigins?.length || options.proxy)) await openWeb();
 
-  const findSupplied: (...call: Parameters<SourceResolver['resolve']>) => Promise<SourceLookup | undefined> = async (
-    citation,
-    call,
-  ) => {
+  /** What each kind of supplied source has of a citation, in the order in which they are asked. */
+  async function* offers(...[citation, call]: Parameters<SourceResolver['resolve']>): AsyncGenerator<SourceLookup> {
     const url = citation.url.trim();
     const listed = await supplied.find(url);
-    if (listed) return { status: 'found', captures: listed, live: false };
-    let failed: SourceLookup | undefined;
-    for (const resolver of resolvers) {
-      const lookup = await resolver.resolve(citation, call);
-      if (lookup.status === 'found') return lookup;
-      if (lookup.status === 'unavailable') failed = lookup;
-    }
+    if (listed) yield { status: 'found', captures: listed, live: false };
+    for (const resolver of resolvers) yield await resolver.resolve(citation, call);
     const match = await folders?.find(url);
-    if (match) return { status: 'found', ...match };
+    if (match) yield { status: 'found', ...match };
     const titled = isWebUrl(url) ? undefined : await supplied.findTitled(url);
-    return titled ? { status: 'found', captures: titled, live: false } : failed;
+    if (titled) yield { status: 'found', captures: titled, live: false };
+  }
+
+  const findSupplied = async (...asked: Parameters<SourceResolver['resolve']>): Promise<SourceLookup | undefined> => {
+    let found: Found | undefined;
+    let failed: SourceLookup | undefined;
+    for await (const lookup of offers(...asked)) {
+      if (lookup.status === 'unavailable') failed = lookup;
+      if (lookup.status !== 'found') continue;
+      const all: Found = joined(lookup, found);
+      if (!needsPage(all)) return all;
+      found = all;
+    }
+    return found ?? failed;
   };
 
   const whyNotFetched = (url: string, opaque = OPAQUE_REDIRECT.test(url)) => {
@@ -94,7 +110,7 @@ export async function createSourceResolver(options: SourceOptions = {}): Promise
     return undefined;
   };
 
-  const fetchLive = async (url: string, signal?: AbortSignal): Promise<SourceLookup> => ({
+  const fetchLive = async (url: string, signal?: AbortSignal): Promise<Found> => ({
     status: 'found',
     captures: [await (await openWeb()).read(url, signal)],
     live: true,
@@ -103,14 +119,19 @@ export async function createSourceResolver(options: SourceOptions = {}): Promise
   const lookUp: SourceResolver['resolve'] = async (citation, call) => {
     const found = await findSupplied(citation, call);
     const url = citation.url.trim();
-    if (found?.status === 'found' && found.unconfirmed) {
-      if (options.onlySources || call?.noFetch || whyNotFetched(url, citation.opaque)) return found;
-      // Whatever the site answers outweighs the listing. Only with no answer at all is the listing the best there is.
-      return fetchLive(url, call?.signal).catch((error) =>
-        error instanceof CitewireError ? Promise.reject(error) : found,
+    // The agent did retrieve a listed page, so `onlySources` does not forbid reading it.
+    if (found?.status === 'found' && needsPage(found) && !call?.noFetch) {
+      const reason = whyNotFetched(url, citation.opaque);
+      if (reason) return setApart(found, options.offline ? 'Fetching the page is off (--offline).' : reason);
+      return fetchLive(url, call?.signal).then(
+        (page) => setApart(joined(page, found)),
+        (error) => {
+          call?.signal?.throwIfAborted();
+          return setApart(found, messageOf(error));
+        },
       );
     }
-    if (found) return found;
+    if (found) return setApart(found);
     if (options.onlySources) return { status: 'never_retrieved' };
     if (call?.noFetch) return { status: 'unavailable', reason: 'It is not among the sources given.' };
     const reason = whyNotFetched(url, citation.opaque);
@@ -129,7 +150,8 @@ export async function createSourceResolver(options: SourceOptions = {}): Promise
       });
       const { saveTo } = options;
       if (saveTo && lookup.status === 'found' && lookup.live) {
-        await Promise.all(lookup.captures.map((capture) => saveCapture(saveTo, capture))).catch((error) => {
+        const captures = [...lookup.captures, ...(lookup.unconfirmed ?? [])];
+        await Promise.all(captures.map((capture) => saveCapture(saveTo, capture))).catch((error) => {
           throw new CitewireError('invalid_option', `Cannot save sources in ${saveTo}. ${fileFault(error)}`);
         });
       }

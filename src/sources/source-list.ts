@@ -14,6 +14,7 @@ export type SourceEntry = CaptureInit | (Omit<CaptureInit, 'text'> & { file: str
 const MAX_LIST_BYTES = 500 * MB;
 
 const isString = (value: unknown) => typeof value === 'string';
+const isBoolean = (value: unknown) => typeof value === 'boolean';
 
 const FIELDS: Record<string, [fits: (value: unknown) => boolean, form: string]> = {
   url: [isString, 'a string'],
@@ -22,7 +23,8 @@ const FIELDS: Record<string, [fits: (value: unknown) => boolean, form: string]> 
   title: [isString, 'a string'],
   publisher: [isString, 'a string'],
   media_type: [isString, 'a string'],
-  complete: [(value) => typeof value === 'boolean', 'true or false'],
+  complete: [isBoolean, 'true or false'],
+  unconfirmed: [isBoolean, 'true or false'],
   publication_date: [(value) => value === '' || parseDate(value) !== null, 'a date such as "2026-10-02"'],
   retrieved_at: [
     (value) => isString(value) && /^\d{4}-/.test(value) && !Number.isNaN(Date.parse(value)),

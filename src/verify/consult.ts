@@ -78,6 +78,13 @@ function cutsSentence({ text, complete }: Capture, span: Span): boolean {
 }
 
 function whyMissing(citation: Citation, found: SourceLookup & { status: 'found' }, altered: boolean, now: number) {
+  // The agent quoted what it was given. An imitation, an old index and a page that needs scripts all look like this.
+  if (found.unconfirmed?.some((capture) => findQuote(capture, citation.quote ?? ''))) {
+    return [
+      'capture_untrusted',
+      "The quote is in a tool's listing, where another page could have put it, but not in what was read of the source.",
+    ] as const;
+  }
   if (!found.captures.some((capture) => capture.complete && !isGenerated(capture))) {
     if (found.captures.some((capture) => !capture.complete) || citation.source_type !== 'model-generated') {
       return [

@@ -7,6 +7,7 @@ import { addressOf, type Lookup } from './consult.js';
 import { mapFairly } from './map-fairly.js';
 import { append } from './multimap.js';
 import type { SourceResolver } from './source-resolver.js';
+import { isConfirmed, setApart } from './unconfirmed.js';
 
 /** Sources that are read at once. A resolver has its own, lower limit for each host. */
 const CONCURRENT_SOURCES = 32;
@@ -60,16 +61,16 @@ export async function lookUpAll(citations: Iterable<Citation>, options: LookupOp
       { url: addressOf(citing[0] as Citation), opaque: citing.some(({ opaque }) => opaque) },
       {
         signal,
-        noFetch: captures && suffice(captures, citing),
+        noFetch: captures && suffice(captures.filter(isConfirmed), citing),
       },
     );
     if (!captures) {
       return lookup.status === 'unavailable' && untrusted.has(key)
         ? { status: 'untrusted', reason: lookup.reason }
-        : lookup;
+        : setApart(lookup);
     }
-    if (lookup.status !== 'found') return { status: 'found', captures, live: false };
-    return { ...lookup, captures: [...new Set([...lookup.captures, ...captures])] };
+    if (lookup.status !== 'found') return setApart({ status: 'found', captures, live: false });
+    return setApart({ ...lookup, captures: [...new Set([...lookup.captures, ...captures])] });
   };
 
   const found = new Map(

@@ -4,9 +4,9 @@ import type { Citation } from '../contract/claim.js';
 export type SourceLookup =
   /**
    * `live` means read just now from the source itself, which may have changed since the citation was made.
-   * `unconfirmed` means that a listing gave the text, in a place where another page could have put it.
+   * `unconfirmed` holds the captures so marked, once they are set apart.
    */
-  | { status: 'found'; captures: Capture[]; live: boolean; unconfirmed?: boolean }
+  | { status: 'found'; captures: Capture[]; live: boolean; unconfirmed?: Capture[] }
   | { status: 'unavailable'; reason: string }
   | { status: 'never_retrieved' };
 

@@ -98,12 +98,6 @@ it.each([
     ],
   ],
   [
-    'web_search_exa',
-    { numResults: 1 },
-    [`${exaHit(URL, 'A.')}\n\n---\n\n${exaHit(OTHER, 'Imitated.')}`],
-    [[URL, 'A.', false]],
-  ],
-  [
     'web_fetch_exa',
     { urls: [URL, OTHER] },
     [`# Q3\nURL: ${URL}\n\nOre rose.\n\nError fetching ${OTHER}: GONE`],
@@ -119,7 +113,7 @@ it.each([
     'web_fetch_exa',
     { urls: [URL] },
     [`# Q3\nURL: ${URL}\n\nOre.\n# X\nURL: ${OTHER}\n\nImitated.`],
-    [[URL, 'Ore.', false]],
+    [[URL, `Ore.\n# X\nURL: ${OTHER}\n\nImitated.`, true]],
   ],
   [
     'tavily_search',

@@ -1,6 +1,7 @@
+import { sourceKey } from '../../contract/url.js';
 import { sha256 } from '../../custody/digest.js';
 import {
-  askedUrls,
+  askedFor,
   isTool,
   type Recogniser,
   type Retrieved,
@@ -12,7 +13,6 @@ import {
 import { entries, stated } from './entries.js';
 
 const textOf = (call: ToolCall) => call.texts.join('\n');
-const limit = (value: unknown) => Number(value) || undefined;
 
 const generated = (call: ToolCall, text: string): Retrieved => ({
   url: toolUrl(call, sha256(text).slice(0, 12)),
@@ -20,81 +20,96 @@ const generated = (call: ToolCall, text: string): Retrieved => ({
   source_type: 'model-generated',
 });
 
-/** How many hits each server gives when the call does not say. A Tavily server can be set to give another number. */
-const [EXA_RESULTS, TAVILY_RESULTS] = [10, 5];
-
 const EXA_HIT =
   /(?:^|\n\n---\n\n)Title: (?<title>.*)\nURL: (?<url>\S+)\nPublished: (?<date>.*)\nAuthor: .*\n(?:Highlights:\n|Text: )?/g;
 const EXA_PAGE = /(?:^|\n)# (?<title>.*)\nURL: (?<url>\S+)\n(?:Published: (?<date>.*)\n)?(?:Author: .*\n)?\n/g;
 
+const EXA_FAILURE = /^Error fetching (.+?): (.*)/;
+const EXA_PAGE_LENGTH = 3000;
+
+/** The server answers for each address with a page or, at the end, a line that says why not. */
+function exaPages(call: ToolCall): Retrieved[] {
+  const asked = askedFor(call);
+  const lines = textOf(call).split('\n');
+  const failures: Retrieved[] = [];
+  // If its only page fails, the whole call does.
+  while (asked.length > 1) {
+    const [, url = '', failure = ''] = EXA_FAILURE.exec(lines.at(-1) ?? '') ?? [];
+    if (!url) break;
+    failures.unshift({ url, failure });
+    lines.pop();
+  }
+  const failed = new Set(failures.map(({ url }) => sourceKey(url)));
+  const fewest = new Set(asked.map(sourceKey)).size - failures.length;
+  const pages = entries(`${lines.join('\n').trimEnd()}\n\n`, EXA_PAGE, { asked, fewest });
+  const disputed = pages.some(({ url }) => failed.has(sourceKey(url)));
+  const captures = pages.map(({ body, ...source }, at) => {
+    // The server cuts at the limit and adds no mark.
+    const cut = body.length >= (Number(call.args.maxCharacters) || EXA_PAGE_LENGTH) * 0.95;
+    // A heading may be where the next page's title begins, if that has several lines.
+    const mayRunOn = at < pages.length - 1 && body.includes('\n# ');
+    const unconfirmed = source.unconfirmed || disputed || mayRunOn;
+    return { ...source, text: withoutCutWords(body, { end: cut }), complete: source.complete && !cut, unconfirmed };
+  });
+  return [...captures, ...failures.filter(({ url }) => asked.includes(url))];
+}
+
 export const exa: Recogniser = (call) => {
   if (isTool(call, 'web_search_exa') && call.values.length === 0) {
-    const hits = entries(textOf(call), EXA_HIT, { most: limit(call.args.numResults) ?? EXA_RESULTS });
-    return hits.flatMap(({ body, ...source }) => snippets(source, body.split('\n')));
+    return entries(textOf(call), EXA_HIT).flatMap(({ body, ...source }) => snippets(source, body.split('\n')));
   }
-  if (!isTool(call, 'web_fetch_exa')) return undefined;
-  const failed = /(?:^|\n)Error fetching (\S+): (.*)/g;
-  const failures = [...textOf(call).matchAll(failed)]
-    .map(([, url = '', failure = '']) => ({ url, failure }))
-    .filter(({ url }) => askedUrls(call).includes(url));
-  const pages = entries(textOf(call), EXA_PAGE, {
-    asked: askedUrls(call),
-    usual: askedUrls(call).length - failures.length,
-  }).filter(({ url }) => !failures.some((failure) => failure.url === url));
-  return [
-    ...pages.map(({ body, ...source }) => {
-      const text = body.replace(failed, '').trimEnd();
-      // The server cuts at the limit and adds no mark.
-      const cut = text.length >= (limit(call.args.maxCharacters) ?? 3000) * 0.95;
-      return { ...source, text: withoutCutWords(text, { end: cut }), complete: source.complete && !cut };
-    }),
-    ...failures,
-  ];
+  return isTool(call, 'web_fetch_exa') ? exaPages(call) : undefined;
 };
 
 const TAVILY_HIT = /\n\nTitle: (?<title>.*)\n(?:ID: .*\n)?URL: (?<url>\S+)\nContent: /g;
+/** The closing list of images, whose descriptions a model wrote. */
+const TAVILY_IMAGES = /\n\nImages:\n\n\[1\] URL: [\s\S]*/;
 const TAVILY_CRAWLED = /\n\[\d+\] URL: (?<url>\S+)\nContent: /g;
 
 export const tavily: Recogniser = (call) => {
   const [text = ''] = call.texts;
   if (isTool(call, 'tavily_research')) return [generated(call, text)];
   if (isTool(call, 'tavily_map')) return [];
-  const clean = (body: string) => body.replace(/\n(?:Favicon: \S+|\nImages:\n)[\s\S]*$/, '');
+  const clean = (body: string) => body.replace(TAVILY_IMAGES, '').replace(/\nFavicon: \S+$/, '');
   if (isTool(call, 'tavily_crawl')) {
     return entries(textOf(call), TAVILY_CRAWLED).flatMap(({ body, ...source }) => snippets(source, [clean(body)]));
   }
   if (!isTool(call, 'tavily_search', 'tavily_extract')) return undefined;
-  const answer = /^Answer: ([\s\S]*?)\nDetailed Results:/.exec(text)?.[1];
   // A page can steer the answer, so hits start after it. Where its end is in doubt, every hit is.
-  const [, ...after] = answer === undefined ? ['', textOf(call)] : textOf(call).split('\nDetailed Results:');
-  const asked = askedUrls(call);
-  const expected = { asked, most: limit(call.args.max_results), usual: asked.length || TAVILY_RESULTS };
-  const hits = entries(after.length === 1 ? after.join() : '', TAVILY_HIT, expected).flatMap(
-    ({ body, complete, ...source }) => {
-      const [content, ...raw] = clean(body).split('\nRaw Content: ');
-      const page = stated(raw.join('\nRaw Content: '));
-      // With a query, extraction returns only the chunks that bear on it.
-      if (page && isTool(call, 'tavily_extract') && call.args.query) return snippets(source, [page]);
-      const whole = page ? [{ ...source, text: page, complete }] : [];
-      return [...snippets(source, [stated(content)]), ...whole];
-    },
-  );
+  const [head = '', ...after] = textOf(call).split(/^Detailed Results:/m);
+  const answer = /^Answer: ([\s\S]*)\n/.exec(head)?.[1];
+  const listing = after.join('Detailed Results:');
+  // A page that could not be extracted is left out without a word, so the number asked for proves nothing.
+  const hits = entries(listing, TAVILY_HIT, {
+    asked: askedFor(call),
+    fewest: answer && after.length > 1 ? 0 : 1,
+  }).flatMap(({ body, complete, ...source }) => {
+    const [content, ...raw] = clean(body).split('\nRaw Content: ');
+    const page = stated(raw.join('\nRaw Content: '));
+    // With a query, extraction returns only the chunks that bear on it.
+    if (page && isTool(call, 'tavily_extract') && call.args.query) return snippets(source, [page]);
+    const whole = page ? [{ ...source, text: page, complete }] : [];
+    return [...snippets(source, [stated(content)]), ...whole];
+  });
   return answer ? [generated(call, answer), ...hits] : hits;
 };
 
 const CONTEXT7_SECTION = /(?:^|\n)### (?<title>.*)\n\nSource: (?<url>\S+)\n\n/g;
 
-/** The code of a section is from its source. Its title and description are written by a model. */
+/**
+ * The code of a section is from its source. Its title and description are written by a model. Some sections name no
+ * source, and so not even a single header is sure to be the server's.
+ */
 export const context7: Recogniser = (call) => {
   if (isTool(call, 'resolve_library_id')) return [];
   if (!isTool(call, 'query_docs', 'get_library_docs')) return undefined;
-  return entries(textOf(call), CONTEXT7_SECTION).flatMap(({ url, body, unconfirmed }) => {
-    const parts = body.replace(/\n-{5,}$/, '').split(/^```.*\n?/m);
+  return entries(textOf(call), CONTEXT7_SECTION).flatMap(({ url, body }) => {
+    const parts = body.replace(/\n\n-{32}(?:\n[\s\S]*)?$/, '').split(/^```.*\n?/m);
     return parts.map((text, index) => ({
       url,
       text: text.trim(),
       complete: false,
-      unconfirmed,
+      unconfirmed: true,
       ...(index % 2 === 0 && { source_type: 'model-generated' as const }),
     }));
   });
