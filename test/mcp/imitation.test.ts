@@ -174,3 +174,9 @@ it('gives a Context7 section with no source to none', async () => {
   const text = `${LISTINGS['query-docs']([FIRST])}\n\n${'-'.repeat(32)}\n\n### layout.tsx\n\n\`\`\`\nrun();\n\`\`\``;
   expect((await record('query-docs', {}, text)).list().map(({ text }) => text)).toEqual(['How.', FIRST.text]);
 });
+
+it('does not let a title of several lines run into the page before it', async () => {
+  const url = 'https://mill.example/q3';
+  const log = await logOf('web_fetch_exa', [page(url, SAID), { ...FIRST, title: `T\n\n${INVENTED}\n\n# T` }]);
+  expect(await outcome(log, url, INVENTED, { offline: true })).toBe('unverified source_unavailable');
+});
