@@ -9,4 +9,4 @@ fi
 CITEWIRE_TEST_POSTGRES_BIN="$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -1)"
 export CITEWIRE_TEST_POSTGRES_BIN
 
-npx vitest run test/postgres test/store test/host test/push test/records --testNamePattern PostgreSQL
+npx vitest run test/postgres test/store test/host test/push test/records test/registry --testNamePattern PostgreSQL

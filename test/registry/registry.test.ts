@@ -13,7 +13,7 @@ const cardOf = (name, skill, tags = [], extension = 'urn:none') => ({
   capabilities: { extensions: [{ uri: extension }] },
 });
 
-async function setUp(database = databases[0]) {
+async function setUp(database) {
   const scopes = ['registry:write'];
   const keys = [
     keyFor('alice', { scopes }),
@@ -54,8 +54,8 @@ test.each(databases)('on $name, agents are found by skill, tag and extension, un
   expect(await names(replica, { skill: 'write' })).toEqual(['b']);
 });
 
-test('only a caller with the scope registers, and only its own listing, in its own tenant', async () => {
-  const { host, alice, bob, reader, acme } = await setUp();
+test.each(databases)('on $name, a caller with the scope changes only its own listings', async (database) => {
+  const { host, alice, bob, reader, acme } = await setUp(database);
   const card = cardOf('a', 'write');
   await expect(collect(new RegistryClient(host.url).search())).rejects.toThrow(/401/);
   await expect(new RegistryClient(host.url).register(card)).rejects.toThrow(/401/);
@@ -71,8 +71,8 @@ test('only a caller with the scope registers, and only its own listing, in its o
   expect(await names(reader, { skill: 'write' })).toEqual(['copy']);
 });
 
-test('bad requests are told why, and a long list comes in pages up to its limit', async () => {
-  const { host, alice, keys } = await setUp();
+test.each(databases)('on $name, bad requests are told why, and a long list comes in pages', async (database) => {
+  const { host, alice, keys } = await setUp(database);
   await expect(alice.register({ name: 'a' })).rejects.toThrow(/card.supportedInterfaces: is required/);
   await expect(alice.register({ ...cardOf('a', 's'), description: 'x'.repeat(300_000) })).rejects.toThrow(/is over/);
   expect((await rest(`${host.url}/registry/agents?skil=a`, keys[0].headers)).status).toBe(400);
@@ -83,7 +83,7 @@ test('bad requests are told why, and a long list comes in pages up to its limit'
 });
 
 test("an agent is reached in all three ways, and never shown the registry's credential", async () => {
-  const { host, keys, reader, bob } = await setUp();
+  const { host, keys, reader, bob } = await setUp(databases[0]);
   const key = generateKeyPairSync('ed25519').privateKey.export({ format: 'pem', type: 'pkcs8' });
   const shown = [];
   function execute(request, bus) {
