@@ -81,6 +81,30 @@ describe('citewire mcp', () => {
     expect(dangling).toContain('dangling_marker');
   });
 
+  test('an id counts however a model writes its marker, but not in code or as a footnote of its own', async () => {
+    const id = idOf(await call('read_source', { url: q3 }), 'Ore');
+    const before = `p${id.slice(1) - 1}`;
+    const said = CLAIM.slice(0, -1);
+    const claimsOf = async (answer) => (await call('verify_answer', { answer })).structuredContent.claims;
+    const alone = [`[${id.toUpperCase()}]`, `[ ${id} ]`, `[^${id}]`, `【${id}】`, `\\[${id}\\]`];
+    const pairs = [', ', '; ', ' and ', '-', '–', ']['].map((between) => `[${before}${between}${id}]`);
+    for (const marker of [...alone, ...pairs]) {
+      const [{ claim, verdict, sources }] = await claimsOf(`${said} ${marker}.`);
+      expect([marker, claim, verdict, sources.length]).toEqual([
+        marker,
+        CLAIM,
+        'verified',
+        alone.includes(marker) ? 1 : 2,
+      ]);
+    }
+    expect((await claimsOf(`${said} [${id}]: a good result.`))[0].sources).toHaveLength(1);
+    expect(await claimsOf(`${said} in \`rows[${id}]\`.`)).toMatchObject([
+      { claim: `${said} in rows[${id}].`, sources: [] },
+    ]);
+    expect(await claimsOf(`${CLAIM}[^${id}]\n\n[^${id}]: ${URL_Q3}`)).toMatchObject([{ sources: [{ url: URL_Q3 }] }]);
+    expect(codesOf((await claimsOf(`${said} [${id}-p99999].`))[0])).toContain('dangling_marker');
+  });
+
   test('an answer with no claim does not pass', async () => {
     expect((await call('verify_answer', { answer: '# Notes' })).structuredContent.passed).toBe(false);
   });
@@ -157,6 +181,18 @@ describe('citewire mcp proxy', () => {
     const { content } = await wrapped.call('read_text_file', { path: join(docs, 'long.txt') });
     expect(content[1].text.match(/^\[p\d+\]/gm)).toHaveLength(900);
     expect(content[1].text).not.toContain('late.');
+  });
+
+  test('a result that the client accepts directly is not made too large for it, and can be cited to its end', async () => {
+    const path = join(docs, 'large.txt');
+    const line = (n) => `Kiln ${n} burned wood in the year, which was a quiet time at the plant.`;
+    writeFileSync(path, Array.from({ length: 50_000 }, (_, n) => line(n)).join('\n\n'));
+    onTestFinished(() => rmSync(path));
+    const { content } = await wrapped.call('read_text_file', { path });
+    expect(content[0].text.endsWith(line(49_999))).toBe(true);
+    const quotes = [{ url: pathToFileURL(path).href, quote: line(49_999) }];
+    const made = await wrapped.call('citewire_cite_passage', { claim: line(49_999), quotes, confidence: 1 });
+    expect(made.structuredContent.verdict).toBe('quoted');
   });
 
   test("the server's own requests reach the client", async () => {

@@ -9,11 +9,7 @@ import { importValue } from '../../formats/import.js';
 import type { CaptureLog, Passage } from '../../mcp/index.js';
 import { findQuote } from '../../text/quote.js';
 import { type CitedPassage, cite } from '../../verify/cite.js';
-
-/** Markers such as `[p3]` and `[p3, p4]`, but not the text of a link. */
-const MARKER = /\[(p\d+(?:, ?p\d+)*)\](?![(:])/g;
-/** Stands for a passage while the answer is read as Markdown. It is replaced before anything is looked up. */
-const STAND_IN = 'https://passage.invalid/';
+import { linkPassages, passageIdOf } from './markers.js';
 
 export interface CiteRequest {
   claim: string;
@@ -49,9 +45,7 @@ export class Desk {
   }
 
   async verify(answer: string, envelopes: unknown[], signal?: AbortSignal): Promise<Report> {
-    const link = (_: string, ids: string) => ids.replace(/,? ?(p\d+)/g, ` ([source](${STAND_IN}$1))`);
-    // In JSON or CSV, a marker is part of the data.
-    const text = /^\s*(?:\{|\[\s*\{)/.test(answer) ? answer : answer.replace(MARKER, link);
+    const text = linkPassages(answer);
     const parts = [{ text }, ...envelopes.map((data) => ({ data }))];
     const delivery = await importValue(
       envelopes.length > 0 ? { messageId: 'answer', role: 'ROLE_AGENT', parts } : text,
@@ -66,8 +60,8 @@ export class Desk {
 
   private resolvePassages(claim: Claim): void {
     claim.citations = claim.citations.flatMap((citation) => {
-      if (!citation.url.startsWith(STAND_IN)) return citation;
-      const id = citation.url.slice(STAND_IN.length);
+      const id = passageIdOf(citation.url);
+      if (id === undefined) return citation;
       if (!this.log.passage(id)) {
         const message = `No passage has the id ${id}.`;
         claim.observations = [...(claim.observations ?? []), { code: 'dangling_marker', message }];

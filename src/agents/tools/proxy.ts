@@ -27,6 +27,8 @@ const OWN_LISTING = Array.from(OWN_TOOLS, ([name, { description, inputSchema, an
 
 /** Up to this many characters of passages are repeated whole. Beyond that, each is named by its opening words. */
 const REPEAT_LIMIT = 8000;
+/** So many passages of one result get ids. More could take it past the size at which a client hangs up. */
+const MOST_PASSAGES = 2000;
 const OPENING = /^.{0,40}\S{0,20}/su;
 const INTERNAL_ERROR = -32603;
 const METHOD_NOT_FOUND = -32601;
@@ -34,13 +36,16 @@ const METHOD_NOT_FOUND = -32601;
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
-function indexOf(passages: Passage[]): string {
+function indexOf(all: Passage[]): string {
+  const passages = all.slice(0, MOST_PASSAGES);
   const isLong = passages.reduce((size, { text }) => size + text.length, 0) > REPEAT_LIMIT;
   const shown = passages.map((passage) => {
     const opening = isLong ? (OPENING.exec(passage.text)?.[0] ?? '') : passage.text;
     return { ...passage, text: opening === passage.text ? opening : `${opening} …` };
   });
-  return `To cite a passage of this result, write its id after your sentence.\n\n${formatPassages(shown)}`;
+  const rest =
+    all.length > MOST_PASSAGES ? '\n\nTo cite a later passage, give its words to citewire_cite_passage.' : '';
+  return `To cite a passage of this result, write its id after your sentence.\n\n${formatPassages(shown)}${rest}`;
 }
 
 /**
@@ -156,7 +161,9 @@ export class CaptureProxy {
   private async keep(result: Fields, captures: Capture[]) {
     await Promise.all(captures.map(async (capture) => this.options.onCapture?.(capture))).catch(this.report);
     const passages = this.desk.log.passages(captures);
-    const ids = passages.map(({ id, capture: { url }, start, end }) => ({ id, url, start, end }));
+    const ids = passages
+      .slice(0, MOST_PASSAGES)
+      .map(({ id, capture: { url }, start, end }) => ({ id, url, start, end }));
     return { passages, _meta: { ...fieldsOf(result._meta), 'citewire/passages': ids } };
   }
 }
