@@ -4,7 +4,7 @@ import { compactVerify, createLocalJWKSet } from 'jose';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openKeyring } from '../../src/api/keyring.js';
 import { openRecords } from '../../src/api/records/index.js';
-import { entriesOfJwks, fetchJwks } from '../../src/api/records/jwks.js';
+import { fetchJwks, readJwks } from '../../src/api/records/jwks.js';
 import { keyFiles } from '../../src/api/records/key-files.js';
 import { keyRow } from '../../src/store/records/keys.js';
 import { folder } from './chains.js';
@@ -118,7 +118,7 @@ test("a JWKS revokes its publisher's keys and nobody else's", async () => {
   const [stolen, own, friend] = [(await theirs.signer()).key, (await ours.signer()).key, await anotherKey()];
   await ours.add([{ key: friend }]);
   const take = async (jwks) =>
-    ours.add(entriesOfJwks(JSON.stringify(jwks), 'https://them.example/', await ours.entries()));
+    ours.add(readJwks(JSON.stringify(jwks), 'https://them.example/', await ours.entries()).entries);
   await take(await theirs.jwks());
   await theirs.revoke(stolen);
   const jwks = await theirs.jwks();

@@ -25,11 +25,17 @@ export function jwksOf(entries: readonly TrustEntry[]): Jwks {
   };
 }
 
+export interface NamedKeys {
+  entries: TrustEntry[];
+  /** Revocations of keys that are not known to be its publisher's. Only the operator can tell whose word they are. */
+  unheeded: TrustEntry[];
+}
+
 /**
  * The trust entries that a JWKS gives. Its publisher may revoke only the keys that it lists, or that `known` has from
  * the same place.
  */
-export function entriesOfJwks(json: string, from: string, known: readonly TrustEntry[] = []): TrustEntry[] {
+export function readJwks(json: string, from: string, known: readonly TrustEntry[] = []): NamedKeys {
   const refuse = (fault: string) => new CitewireError('invalid_input', `${from} ${fault}`);
   let jwks: z.infer<typeof jwksSchema>;
   try {
@@ -45,7 +51,10 @@ export function entriesOfJwks(json: string, from: string, known: readonly TrustE
     known.some((entry) => entry.key === key && entry.revoked === revoked && entry.revoked_at === revoked_at);
   const revocations = (jwks.revocations ?? []).filter((entry) => !grantsTrust(entry) && !isListed(entry));
   const granted = [...keys].filter(isTheirs).map((key) => ({ key, from }));
-  return [...granted, ...revocations.filter(({ key }) => isTheirs(key))];
+  return {
+    entries: [...granted, ...revocations.filter(({ key }) => isTheirs(key))],
+    unheeded: revocations.filter(({ key }) => !isTheirs(key)),
+  };
 }
 
 /** Reads the JWKS of the host at a URL, or the one that the URL names if it ends in `.json`. */

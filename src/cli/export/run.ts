@@ -1,3 +1,4 @@
+import { Signatures } from '../../custody/audit.js';
 import { printable } from '../../report/printable.js';
 import { printJson } from '../io.js';
 import { writeOutput } from '../write-output.js';
@@ -11,8 +12,15 @@ export function runExport(id: string, flags: RecordFlags & { out?: string; full?
     if (out === undefined || out === '-') return printJson(bundle);
     await writeOutput(out, `${JSON.stringify(bundle, null, 2)}\n`);
     const { key } = await records.keyring.signer();
-    if (flags.json) printJson({ file: out, task_id: bundle.task_id, key });
-    else
-      process.stdout.write(printable(`Wrote ${out}. Anyone can check it:\n  citewire audit ${out} --trust ${key}\n`));
+    // Earlier keys of this installation, and other hops' keys, have signed parts of it too.
+    const signers = [...(await Signatures.check(bundle, await records.keyring.trust())).signers.values()];
+    const keys = signers.filter(({ trusted }) => trusted).map((signer) => signer.key);
+    const trust = keys.map((each) => ` --trust ${each}`).join('');
+    if (flags.json) printJson({ file: out, task_id: bundle.task_id, key, keys });
+    else process.stdout.write(printable(`Wrote ${out}. Anyone can check it:\n  citewire audit ${out}${trust}\n`));
+    for (const { key, signed } of signers.filter(({ trusted }) => !trusted)) {
+      const note = `An auditor must also trust ${key} (${signed.join(', ')}), which this installation does not.`;
+      process.stderr.write(`${printable(note)}\n`);
+    }
   });
 }

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { ManagedKeyring } from '../../api/keyring.js';
 import { CitewireError } from '../../contract/errors.js';
-import { grantsTrust, type TrustEntry } from '../../custody/trust.js';
+import { grantsTrust } from '../../custody/trust.js';
 import { printable } from '../../report/printable.js';
 import { printJson } from '../io.js';
+import { describeKey } from './describe.js';
 import { namedKeys } from './named-keys.js';
 import { withKeyring } from './with-keyring.js';
 
@@ -24,28 +25,13 @@ function timeOf(flag: string, value: string | undefined): string | undefined {
   throw new CitewireError('invalid_option', `${flag} must be like 2026-11-01 or 2026-11-01T08:00:00Z, not "${value}".`);
 }
 
-function describe(entries: TrustEntry[], isCurrent: boolean): string {
-  const { own, name, from, valid_from, valid_until } = entries.find(grantsTrust) ?? {};
-  const [since] = entries.flatMap(({ revoked_at }) => revoked_at ?? []).sort();
-  const standing = entries.some(({ revoked }) => revoked)
-    ? ['revoked']
-    : [
-        entries.some(grantsTrust) ? 'trusted' : 'not trusted',
-        valid_from && `from ${valid_from}`,
-        valid_until && `until ${valid_until}`,
-        since && `but revoked since ${since}`,
-      ];
-  const owner = own ? `this installation${isCurrent ? '' : ', retired'}` : (name ?? from);
-  return [...standing, owner && `(${owner})`].filter(Boolean).join(' ');
-}
-
 async function printEntries(keyring: ManagedKeyring, { json }: Flags, only?: string[]): Promise<void> {
   const all = await keyring.entries();
   const entries = all.filter(({ key }) => only?.includes(key) ?? true);
   if (json) return printJson({ keys: entries });
   for (const key of new Set(entries.map(({ key }) => key))) {
     const about = entries.filter((entry) => entry.key === key);
-    process.stdout.write(`${key}  ${printable(describe(about, key === all[0]?.key))}\n`);
+    process.stdout.write(`${key}  ${printable(describeKey(about, key !== all[0]?.key))}\n`);
   }
 }
 
@@ -71,12 +57,21 @@ async function trustKey(keyring: ManagedKeyring, flags: Flags, typed: string): P
     valid_from: timeOf('--from', flags.from),
     valid_until: timeOf('--until', flags.until),
   };
-  const named = await namedKeys(typed, await keyring.entries());
+  const { entries: named, unheeded } = await namedKeys(typed, await keyring.entries());
   await keyring.add(named.map((entry) => (grantsTrust(entry) ? { ...entry, ...given } : entry)));
   const keys = named.map(({ key }) => key);
   await printEntries(keyring, flags, keys);
   if (keys.length === 0) process.stderr.write('Its keys are all listed already, and were left as they are.\n');
-  const revoked = (await keyring.entries()).filter(({ revoked }) => revoked).map(({ key }) => key);
+  const listed = await keyring.entries();
+  const revoked = listed.filter(({ revoked }) => revoked).map(({ key }) => key);
+  for (const { key, revoked_at } of unheeded) {
+    if (revoked.includes(key) || !listed.some((entry) => entry.key === key && grantsTrust(entry))) continue;
+    const command = `citewire keys revoke ${key}${revoked_at ? ` --since ${revoked_at}` : ''}`;
+    process.stderr.write(
+      `${typed} revokes a key that you took from elsewhere, and so still trust. If it speaks for that key, run:\n  ${command}\n`,
+    );
+    process.exitCode = 1;
+  }
   if (keys.length > 0 && keys.every((key) => revoked.includes(key))) process.exitCode = 1;
 }
 
