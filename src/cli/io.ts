@@ -1,4 +1,10 @@
-export { stateFolder } from '../api/state-folder.js';
+import { join } from 'node:path';
+import { stateFolder } from '../api/state-folder.js';
+
+export { stateFolder };
+
+/** It holds a folder of caches and indexes for each tenant but the default one. */
+export const tenantsFolder = (): string => join(stateFolder(), 'tenants');
 
 /** Prints the one JSON value of a `--json` run. */
 export function printJson(value: unknown): void {

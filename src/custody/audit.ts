@@ -36,8 +36,8 @@ export interface AuditSigner {
   trusted: boolean;
 }
 
-/** A capture whose text is what somebody signed. */
-export type SignedCapture = CapturePart['capture'] & { text: string; trusted: boolean };
+/** A capture whose text is what somebody signed. It is `own` if the last hop vouches for it. */
+export type SignedCapture = CapturePart['capture'] & { text: string; trusted: boolean; own: boolean };
 
 /** What the signatures of a bundle establish, before its claims are looked at. */
 export class Signatures {
@@ -169,7 +169,8 @@ export class Signatures {
       // One that nobody signed came with the claims, and proves nothing.
       const trusted = vouched.get(digest);
       const generated = answers.has(capture.sha256) && !own.has(digest) && { source_type: 'model-generated' as const };
-      if (text !== undefined && trusted !== undefined) this.captures.push({ ...capture, ...generated, text, trusted });
+      if (text !== undefined && trusted !== undefined)
+        this.captures.push({ ...capture, ...generated, text, trusted, own: own.has(digest) });
     }
   }
 }

@@ -4,7 +4,7 @@ import type { AuditProblem, Signatures } from '../custody/audit.js';
 import type { Bundle } from '../custody/bundle.js';
 import { idOf } from '../custody/fingerprint.js';
 import type { ReceiptBody } from '../custody/receipt.js';
-import { quoteFinder, relocated } from './audit-quotes.js';
+import { citedQuoteFinder, relocated } from './audit-quotes.js';
 import { verdictsOf } from './hop-receipt.js';
 
 type SignedVerdict = ReceiptBody['verdicts'][number];
@@ -34,13 +34,13 @@ export class ClaimAudit {
   readonly envelopes = new Map<string, Record<string, unknown>>();
   /** By the index of a claim, when it was erased. */
   private readonly erased = new Map<number, string>();
-  private readonly find: ReturnType<typeof quoteFinder>;
+  private readonly find: ReturnType<typeof citedQuoteFinder>;
 
   constructor(
     private readonly bundle: Bundle,
     private readonly signatures: Signatures,
   ) {
-    this.find = quoteFinder(signatures.captures);
+    this.find = citedQuoteFinder(signatures.captures, bundle);
     for (const envelope of bundle.envelopes) this.envelopes.set(idOf(envelope) ?? '', envelope);
     for (const { claims = [], signed_at } of signatures.tombstones)
       for (const at of claims) this.erased.set(at, signed_at);
@@ -115,7 +115,7 @@ export class ClaimAudit {
     let [carried, missing] = [false, false];
     const sources = entry.sources.map((source, at) => {
       const quote = matchedQuote(source);
-      const found = quote === undefined ? undefined : this.find(source.url, quote);
+      const found = quote === undefined ? undefined : this.find(source, quote);
       if (quote !== undefined && !found) {
         missing = true;
         fail(`No signed capture of ${source.url} holds the quote.`, 'quote_not_found');

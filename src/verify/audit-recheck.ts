@@ -1,6 +1,7 @@
 import type { Capture } from '../contract/capture.js';
 import { sourceKey } from '../contract/url.js';
 import type { AnswerRecord } from '../custody/bundle.js';
+import { namesOf, SourceNames } from '../custody/source-names.js';
 import { findQuote, locateQuote } from '../text/quote.js';
 import { matchedQuote } from './audit-claims.js';
 import { mapFairly } from './map-fairly.js';
@@ -83,16 +84,19 @@ export function recheckSources(
 ): Promise<SourceRecheck[]> {
   const recorded = new Map<string, Recorded[]>();
   for (const { capture, text } of record.captures) {
-    for (const url of [capture.url, ...(capture.aliases ?? [])]) append(recorded, sourceKey(url), { ...capture, text });
+    for (const url of namesOf(capture)) append(recorded, sourceKey(url), { ...capture, text });
   }
   const consulted = new Map(record.consulted.map((capture) => [capture.sha256, capture]));
+  const names = new SourceNames(record.captures, record.consulted);
   const cited = new Map<string, Cited[]>();
   for (const [claim, { sources }] of record.report.claims.entries()) {
     for (const source of sources) {
-      const [quote, key, read] = [matchedQuote(source), sourceKey(source.url), consulted.get(source.capture ?? '')];
+      // A path or a title means nothing away from the folder or list that it was looked up in.
+      const url = URL.canParse(source.url) ? source.url : (names.readAs(source)[0] ?? source.url);
+      const [quote, key, read] = [matchedQuote(source), sourceKey(url), consulted.get(source.capture ?? '')];
       // What another agent said is no source that could change.
       if (quote === undefined || key.startsWith('a2a:')) continue;
-      append(cited, key, { claim, quote, url: source.url });
+      append(cited, key, { claim, quote, url });
       if (read) append(recorded, key, read);
     }
   }

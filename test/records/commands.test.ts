@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -10,9 +10,10 @@ import { SendMessageRequest } from '@a2a-js/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { DocsIndex } from '../../src/agents/docs/docs-index.js';
 import { openKeyring } from '../../src/api/keyring.js';
+import { exportBundle } from '../../src/api/records/index.js';
 import { connect } from '../../src/host/index.js';
 import { envelope, SOURCES, URL_PORT } from '../mill.js';
-import { agent, folder } from './chains.js';
+import { agent, folder, write } from './chains.js';
 import { filesWith, hosted, MARKED, MARKER, recordsIn } from './hosted.js';
 
 const SLOW = 120_000;
@@ -37,7 +38,8 @@ test('a stranger audits an exported bundle, trusting its key by flag or by the l
   const { id } = await send('mill port');
   const { key } = await keyring.signer();
   await operator(['keys', 'rotate']);
-  expect((await operator(['export', id, '--out', 'b.json'])).status).toBe(0);
+  const advice = /citewire (audit .*)/.exec((await operator(['export', id, '--out', 'b.json'])).out)[1];
+  expect((await stranger(advice.split(' '))).status).toBe(0);
   const verdict = async (who, ...flags) => {
     const { status, json } = await who(['audit', 'b.json', '--json', ...flags]);
     return [status, json.intact, json.trusted, json.report.summary.quoted];
@@ -59,6 +61,26 @@ test('a stranger audits an exported bundle, trusting its key by flag or by the l
   });
   await stranger(['keys', 'revoke', key]);
   expect(await verdict(stranger, '--trust', key)).toEqual([1, true, false, 0]);
+});
+
+test('a revocation in a later key set is heeded by an audit, and never passed over in silence', {
+  timeout: SLOW,
+}, async () => {
+  const [cwd, theirs, ours] = [folder(), openKeyring(folder()), folder()];
+  const stranger = cliOf(ours, cwd);
+  const save = (name, value) => writeFileSync(join(cwd, name), JSON.stringify(value));
+  const { emission, signer } = await write([], { keyring: theirs });
+  save('b.json', await exportBundle(emission, theirs));
+  await openKeyring(ours).add([{ key: signer.key }]);
+  await theirs.revoke(signer.key);
+  save('later.json', await theirs.jwks());
+
+  const audited = await stranger(['audit', 'b.json', '--trust', 'later.json']);
+  expect(audited).toMatchObject({ status: 1, out: expect.stringMatching(/NOT TRUSTED\.\n.*\n.*listed as revoked/) });
+  const { status, err } = await stranger(['keys', 'trust', 'later.json']);
+  expect([status, err]).toEqual([1, expect.stringContaining(`citewire keys revoke ${signer.key}`)]);
+  await openKeyring(ours).revoke(signer.key);
+  expect((await stranger(['keys', 'trust', 'later.json'])).status).toBe(0);
 });
 
 test('`serve` has recorded the answer of any --agent by the time that the caller sees it', {
@@ -105,6 +127,23 @@ test('what `capture` signs counts as evidence for those who trust its key', { ti
   }
 });
 
+test('`capture` signs a time in a form that is the same instant for every receiver', { timeout: SLOW }, async () => {
+  const times = [
+    '2026-11-01 08:00:00.000000',
+    '2026-11-01T08:00:00',
+    '2026-11-01 09:00:00+01:00',
+    '2026-11-01 08:00 UTC',
+  ];
+  const input = [...times, '2026-11-01T13:30:00+05:30'].map((retrieved_at) =>
+    JSON.stringify({ ...SOURCES[1], retrieved_at }),
+  );
+  const { json } = await cliOf(folder())(['capture', '--json'], input.join('\n'));
+  expect(json.map(({ capture }) => capture.retrieved_at)).toEqual([
+    ...times.map(() => '2026-11-01T08:00:00.000Z'),
+    '2026-11-01T13:30:00+05:30',
+  ]);
+});
+
 test('a page and a file are looked up, rechecked and erased, caches included', { timeout: SLOW }, async () => {
   let page = `${MARKED} All is well.`;
   const server = createServer((_, response) =>
@@ -116,9 +155,11 @@ test('a page and a file are looked up, rechecked and erased, caches included', {
   const [home, docs] = [folder(), folder()];
   const [url, file] = [`${origin}/q3`, join(docs, 'my notes.md')];
   writeFileSync(file, 'The quokkaperson runs the kiln.');
-  const index = new DocsIndex({ folder: docs, indexFolder: join(home, 'index') });
-  await index.search('kiln', 1);
-  onTestFinished(() => index.close());
+  for (const place of [home, join(home, 'tenants', 'acme')]) {
+    const index = new DocsIndex({ folder: docs, indexFolder: join(place, 'index') });
+    await index.search('kiln', 1);
+    onTestFinished(() => index.close());
+  }
 
   const cacheFolder = join(home, 'cache', 'http');
   const hop = await agent('writer', {
@@ -135,6 +176,7 @@ test('a page and a file are looked up, rechecked and erased, caches included', {
     hop.add(envelope({ claim }, { url: source, supporting_excerpt: claim }));
   const emission = await hop.answer({ text: MARKED });
   await (await recordsIn(home)).keep(emission);
+  cpSync(cacheFolder, join(home, 'tenants', 'acme', 'cache', 'http'), { recursive: true });
 
   const cli = cliOf(home, docs);
   expect((await cli(['answers', 'my notes.md', '--json'])).json).toMatchObject([{ task_id: emission.taskId }]);
@@ -147,6 +189,8 @@ test('a page and a file are looked up, rechecked and erased, caches included', {
   expect(await recheck()).toEqual([1, 'changed_quote_gone', 'unchanged']);
   page = '';
   expect(await recheck()).toEqual([1, 'unavailable', 'unchanged']);
+  rmSync(file);
+  expect((await cli(['recheck', emission.taskId, '--offline'])).out).toMatch(/my notes.md. There is no such file/);
 
   for (const [word, source] of [
     [MARKER, url],
@@ -168,6 +212,7 @@ test.each([
   [['keys', 'revoke', `-${'A'.repeat(42)}`, '--since', '1/2/26'], '', /--since must be like/],
   [['export', 'some-task'], '', /There is no database/],
   [['erase'], '', /Name one thing/],
+  [['erase', '--source', '.'], '', /is a folder/],
 ])('%j is refused with its cause', { timeout: SLOW }, async (args, input, message) => {
   expect(await cliOf(folder())(args, input)).toMatchObject({ status: 2, out: '', err: expect.stringMatching(message) });
 });

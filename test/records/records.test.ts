@@ -37,15 +37,45 @@ test("every agent's answer can be exported after a restart, and each capture is 
   expect(await audited(later, id, { full: true })).toEqual(['quoted', 'quoted']);
 });
 
-test('an answer that was signed later but never delivered does not stand for its task', async () => {
-  const { send, records } = await hosted();
-  const task = await send('mill');
-  const delivered = await records.export(task.id);
-  const { emission: lost } = await write(await research(), { taskId: task.id });
-  lost.report.custody.hops.at(-1).signed_at = '2099-01-01T00:00:00Z';
-  await records.keep(lost);
-  expect((await records.export(task.id)).receipts).toEqual(delivered.receipts);
-  expect((await records.named(task.id, {})).map(({ receipt }) => receipt === lost.receipt)).toEqual([false, true]);
+describe('an answer that was signed and never delivered', () => {
+  /** Records the answer of a host that had lost the task. It is the latest of all. */
+  async function signLate(records, taskId) {
+    const { emission } = await write(await research(), { taskId });
+    emission.report.custody.hops.at(-1).signed_at = '2099-01-01T00:00:00Z';
+    await records.keep(emission);
+    return emission.receipt;
+  }
+  const receiptsOn = async (records, url, options) => (await records.answers(url, options)).map((each) => each.receipt);
+
+  test('does not stand for its task or rest on a source, even once the log is erased', async () => {
+    const { send, records } = await hosted();
+    const task = await send('mill');
+    const [delivered, listed] = [await records.export(task.id), await receiptsOn(records, URL_Q3)];
+    const lost = await signLate(records, task.id);
+    expect((await records.export(task.id)).receipts).toEqual(delivered.receipts);
+    expect([await receiptsOn(records, URL_Q3), await receiptsOn(records, URL_PORT)]).toEqual([listed, []]);
+    expect(await receiptsOn(records, URL_Q3, { limit: 1 })).toEqual(listed.slice(0, 1));
+    expect((await records.export(lost)).report.claims).toHaveLength(2);
+
+    await records.erase({ source: URL_Q3 });
+    expect((await records.export(task.id)).receipts).toEqual(delivered.receipts);
+    expect(await receiptsOn(records, URL_PORT)).toEqual([]);
+  });
+
+  test('is no answer of a task that is still running, or that ended without one', async () => {
+    const gate = new EventEmitter();
+    const paused = once(gate, 'reached');
+    const { send, records, client } = await hosted({ pause: () => gate.emit('reached') && once(gate, 'open') });
+    onTestFinished(() => gate.emit('open'));
+    const { id } = await send('mill', { returnImmediately: true });
+    await paused;
+    const lost = await signLate(records, id);
+    // `onAnswer` runs at such a moment, and may export.
+    expect([await receiptsOn(records, URL_PORT), (await records.export(id)).task_id]).toEqual([[], id]);
+    await client.cancel(id);
+    expect(await receiptsOn(records, URL_PORT)).toEqual([]);
+    await expect(records.export(id)).rejects.toThrow(new RegExp(`before its signed answer was delivered.*${lost}`));
+  });
 });
 
 test("one owner's records are not another's to read or erase", async () => {
@@ -181,6 +211,7 @@ describe('erasing', () => {
     ];
     const { tasks } = await records.erase({ source });
     expect([tasks.length, tasks.includes(linked.id)]).toEqual([2, true]);
+    expect((await records.export(linked.id)).answer).toBeNull();
   });
 
   test('waits for a task that is still running', async () => {

@@ -1,9 +1,11 @@
 import { sourceKey } from '../../contract/url.js';
+import { namesOf } from '../../custody/source-names.js';
 import type { Sql } from '../../store/index.js';
-import { everyLog, everyRecord, type RecordRow } from '../../store/records/reads.js';
+import { everyLog, everyRecord, receiptsOn, recordsInBatches } from '../../store/records/reads.js';
 import type { Owner } from '../../store/records/schema.js';
 import { append } from '../../verify/multimap.js';
-import { bodyOf, namesOf } from './stored.js';
+import { mayBePathOf, mentions, mentionsPath, tasksNamedIn } from './mentions.js';
+import { type Body, bodyOf, sourceDigest, sourceNamesIn } from './stored.js';
 
 /** Where some content is kept. */
 export interface Holders {
@@ -17,34 +19,14 @@ export interface Holders {
   sources: Set<string>;
 }
 
-const URL_FIELD = /"url":("[^"\\]*(?:\\.[^"\\]*)*")/g;
-const URL_IN_TEXT = /\b(?:https?|file):\/\/[^\s"\\<>[\]]{1,4000}/gi;
-const TRAILING = /[).,;:!?'*_`”’]$/;
-const JWS_PAYLOAD = /eyJ[\w-]{20,200}\.(eyJ[\w-]+)\./g;
+const keysOfCaptures = ({ record, withheld }: Body) =>
+  [...record.captures, ...withheld].map(({ capture }) => namesOf(capture).map(sourceKey));
 
-/** Whether JSON text names one of the sources, in a field or in prose. */
-function mentions(json: string, keys: ReadonlySet<string>): boolean {
-  const urls = new Set<string>(Array.from(json.matchAll(URL_FIELD), ([, value]) => JSON.parse(value as string)));
-  for (let [url] of json.matchAll(URL_IN_TEXT)) {
-    for (let trimmed = 0; urls.add(url) && trimmed < 5 && TRAILING.test(url); trimmed++) url = url.slice(0, -1);
-  }
-  return [...urls].some((url) => keys.has(sourceKey(url)));
-}
-
-/** The tasks that the receipts in JSON text were signed for. */
-function tasksNamedIn(json: string): string[] {
-  return Array.from(json.matchAll(JWS_PAYLOAD), ([, payload = '']) => {
-    try {
-      return JSON.parse(Buffer.from(payload, 'base64url').toString()).task_id;
-    } catch {
-      return undefined;
-    }
-  }).filter((id) => typeof id === 'string');
-}
-
-function capturesOf(row: RecordRow) {
-  const { record, withheld } = bodyOf(row);
-  return [...record.captures, ...withheld].map(({ capture }) => namesOf(capture).map(sourceKey));
+/** For each source that a record cites or has captured, the keys of its addresses. */
+function sourcesIn(body: Body): string[][] {
+  const names = sourceNamesIn(body);
+  const cited = body.record.report.claims.flatMap(({ sources }) => sources);
+  return [...keysOfCaptures(body), ...cited.map((source) => names.keysOf(source))];
 }
 
 /** A task, and every task that was handed its content, which the receipts that came with that content tell. */
@@ -60,7 +42,7 @@ export async function holdersOfTask(sql: Sql, id: string, owner: Partial<Owner>)
   for await (const row of everyRecord(sql, owner)) {
     follow(row.taskId, row.body);
     if (row.messageId === id || row.receipt === id) tasks.add(row.taskId);
-    append(records, row.taskId, { receipt: row.receipt, sources: [...new Set(capturesOf(row).flat())] });
+    append(records, row.taskId, { receipt: row.receipt, sources: [...new Set(keysOfCaptures(bodyOf(row)).flat())] });
   }
   for await (const { taskId, body } of everyLog(sql, owner)) {
     follow(taskId, body);
@@ -78,22 +60,38 @@ export async function holdersOfTask(sql: Sql, id: string, owner: Partial<Owner>)
   };
 }
 
-/** Every log and record that names a source, by any address that it is known under. */
-export async function holdersOfSource(sql: Sql, url: string, owner: Partial<Owner>): Promise<Holders> {
+/** The keys of all the addresses that the records know a source under. */
+async function addressesOf(sql: Sql, url: string, owner: Partial<Owner>): Promise<Set<string>> {
   const key = sourceKey(url);
-  const holders: Holders = { logs: new Set(), records: new Set(), tasks: new Set(), sources: new Set([key]) };
-  for await (const row of everyRecord(sql, owner)) {
-    for (const names of capturesOf(row)) if (names.includes(key)) for (const name of names) holders.sources.add(name);
+  const keys = new Set([key]);
+  const receipts = await receiptsOn(sql, sourceDigest(url), owner, Number.MAX_SAFE_INTEGER);
+  for await (const rows of recordsInBatches(sql, receipts)) {
+    for (const names of rows.map(bodyOf).flatMap(sourcesIn)) {
+      if (names.includes(key)) for (const name of names) keys.add(name);
+    }
   }
-  for await (const { receipt, taskId, body } of everyRecord(sql, owner)) {
-    if (!mentions(body, holders.sources)) continue;
-    holders.records.add(receipt);
-    holders.tasks.add(taskId);
+  return keys;
+}
+
+/** Every task whose log or record names a source, with all that is kept of it: its free text may repeat the source's. */
+export async function holdersOfSource(sql: Sql, url: string, owner: Partial<Owner>): Promise<Holders> {
+  const sources = await addressesOf(sql, url, owner);
+  const isFile = [...sources].some((key) => key.startsWith('file:'));
+  const citesPath = (body: string) => isFile && mentionsPath(body, sources);
+  const [logs, records] = [new Set<string>(), new Set<string>()];
+  const receipts = new Map<string, string[]>();
+  const tasks = new Set<string>();
+  for await (const row of everyRecord(sql, owner)) {
+    append(receipts, row.taskId, row.receipt);
+    // A record tells which file a path led to, so another of the same name is spared.
+    const mayBeIt = () => sourcesIn(bodyOf(row)).some((names) => names.some((name) => mayBePathOf(name, sources)));
+    if (!mentions(row.body, sources) && !(citesPath(row.body) && mayBeIt())) continue;
+    records.add(row.receipt);
+    tasks.add(row.taskId);
   }
   for await (const { taskId, body } of everyLog(sql, owner)) {
-    if (!holders.tasks.has(taskId) && !mentions(body, holders.sources)) continue;
-    holders.logs.add(taskId);
-    holders.tasks.add(taskId);
+    if (tasks.has(taskId) || mentions(body, sources) || (!receipts.has(taskId) && citesPath(body))) logs.add(taskId);
   }
-  return holders;
+  for (const taskId of logs) for (const receipt of receipts.get(taskId) ?? []) records.add(receipt);
+  return { logs, records, tasks: new Set([...tasks, ...logs]), sources };
 }

@@ -3,15 +3,23 @@ import { sourceKey } from '../../contract/url.js';
 import { sha256 } from '../../custody/digest.js';
 import type { Signer } from '../../custody/signature.js';
 import { signTombstone, type TombstoneBody } from '../../custody/tombstone.js';
-import { redact } from '../../custody/tombstone-redaction.js';
+import { type Erased, redact } from '../../custody/tombstone-redaction.js';
 import type { Sql } from '../../store/index.js';
-import { blobsOf, type RecordRow, recordsByReceipt } from '../../store/records/reads.js';
+import { blobsOf, type RecordRow, recordsByReceipt, recordsInBatches } from '../../store/records/reads.js';
 import type { Owner } from '../../store/records/schema.js';
-import { removeTraces, removeUnusedBlobs, replaceRecord, writeErasure } from '../../store/records/writes.js';
+import {
+  removeRecords,
+  removeTraces,
+  removeUnusedBlobs,
+  replaceRecord,
+  writeErasure,
+} from '../../store/records/writes.js';
 import { removeTasks } from '../../store/writes.js';
+import { withoutUndelivered } from './delivery.js';
 import { holdersOfSource, holdersOfTask } from './erase-search.js';
+import { mayBePathOf, mentions } from './mentions.js';
 import type { Records } from './records.js';
-import { keptIn, namesOf, rowOf, sourceDigest } from './stored.js';
+import { type Kept, keptIn, rowOf, sourceDigest, sourceNamesIn } from './stored.js';
 
 export type EraseTarget = { task: string } | { source: string };
 
@@ -29,25 +37,51 @@ export interface Erasure {
   tasks: string[];
   /** The answers that lost content, with how many of their claims went and how many are left. */
   answers: { task_id: string; receipt: string; erased: number; kept: number }[];
-  /** How many indexed documents, references and rechecks went. */
+  /** How many indexed documents, references, rechecks and undelivered answers went. */
   others: number;
   /** Null if nothing was found, or in a dry run. */
   tombstone: string | null;
 }
 
+/** Another source's own words may link to the erased one, and are not its content. */
+const withoutExcerpts = (name: string, value: unknown) => (name === 'supporting_excerpt' ? undefined : value);
+
+/** What a record loses with a source. */
+function erasedWith(kept: Kept, sources: ReadonlySet<string>): Erased {
+  const names = sourceNamesIn(kept);
+  // An earlier hop's own words may repeat the source's.
+  const isErased = (key: string) => key.startsWith('a2a:') || sources.has(key) || mayBePathOf(key, sources);
+  return {
+    capture: (url) => names.keysOf({ url }).some(isErased),
+    claim: (entry, envelope) =>
+      entry.sources.some((source) => sources.has(sourceKey(source.url)) || names.keysOf(source).some(isErased)) ||
+      mentions(JSON.stringify([entry.claim, envelope], withoutExcerpts), sources),
+  };
+}
+
 /** A record as the erasure leaves it, or undefined if it has nothing more to lose. */
 async function erasedFrom(sql: Sql, row: RecordRow, sources: ReadonlySet<string> | 'all') {
-  const { record, withheld } = keptIn(row, await blobsOf(sql, row.receipt));
-  const keys = new Set(sources === 'all' ? [] : sources);
-  for (const { capture } of [...record.captures, ...withheld]) {
-    const names = namesOf(capture).map(sourceKey);
-    if (names.some((name) => keys.has(name))) for (const name of names) keys.add(name);
+  const before = keptIn(row, await blobsOf(sql, row.receipt));
+  const erased = sources === 'all' ? sources : erasedWith(before, sources);
+  const { redacted, claims } = redact(before.record, erased);
+  const withheld = erased === 'all' ? [] : before.withheld.filter(({ capture }) => !erased.capture(capture.url));
+  const kept: Kept = { record: redacted, withheld };
+  if (JSON.stringify(kept) === JSON.stringify(before)) return undefined;
+  // Rechecks of earlier releases are filed under the name that was cited.
+  const citedAs = claims.flatMap((at) => before.record.report.claims[at]?.sources ?? []);
+  const names = sourceNamesIn(before);
+  const otherNames = citedAs.filter((source) => erased !== 'all' && names.readAs(source).some(erased.capture));
+  return { kept, claims, otherNames: otherNames.map(({ url }) => url) };
+}
+
+/** The records of answers that reached nobody. Once their logs are gone, nothing would tell them from the others. */
+async function lostAmong({ store, database }: Records, receipts: Iterable<string>): Promise<Set<string>> {
+  const lost = new Set<string>();
+  for await (const rows of recordsInBatches(database, [...receipts])) {
+    const standing = new Set(await withoutUndelivered(store, rows));
+    for (const row of rows) if (!standing.has(row)) lost.add(row.receipt);
   }
-  // An earlier hop's own words may repeat the source's.
-  const goes = (url: string) => sources === 'all' || url.startsWith('a2a:') || keys.has(sourceKey(url));
-  const { redacted, claims } = redact(record, sources === 'all' ? 'all' : goes);
-  const kept = { record: redacted, withheld: withheld.filter(({ capture }) => !goes(capture.url)) };
-  return JSON.stringify(kept) === JSON.stringify({ record, withheld }) ? undefined : { kept, claims };
+  return lost;
 }
 
 async function refuseIfRunning({ store, database }: Records, ids: string[]): Promise<void> {
@@ -74,14 +108,18 @@ export async function erase(records: Records, target: EraseTarget, options: Eras
   const erased = isTask ? { task: name } : { source: sourceDigest(name) };
   const body: TombstoneBody = { version: 1, signed_at: now.toISOString(), erased, reason };
 
+  if (!dryRun) await refuseIfRunning(records, erasure.tasks);
+  const lost = await lostAmong(records, holders.records);
+  const traced = new Set(holders.sources);
   const eraseRecords = async (sql: Sql, signer?: Signer) => {
     // A transaction may be run again.
     erasure.answers = [];
     for (const receipt of holders.records) {
       const [row] = await recordsByReceipt(sql, [receipt]);
-      const result = row && (await erasedFrom(sql, row, isTask ? 'all' : holders.sources));
+      const result = row && !lost.has(receipt) && (await erasedFrom(sql, row, isTask ? 'all' : holders.sources));
       if (!result) continue;
-      const { kept, claims } = result;
+      const { kept, claims, otherNames } = result;
+      for (const url of otherNames) traced.add(sourceKey(url));
       const left = kept.record.report.claims.filter(({ claim }) => claim !== '').length;
       erasure.answers.push({ task_id: row.taskId, receipt, erased: claims.length, kept: left });
       if (!signer) continue;
@@ -94,17 +132,17 @@ export async function erase(records: Records, target: EraseTarget, options: Eras
     return erasure;
   }
 
-  await refuseIfRunning(records, erasure.tasks);
   const signer = await records.keyring.signer();
   // The caches go first: after a failure, the records still tell a second attempt which sources they were.
   const forgotten = holders.sources.size > 0 ? await forget?.((url) => holders.sources.has(sourceKey(url))) : 0;
   await database.exclusively(async (sql) => {
     await eraseRecords(sql, signer);
+    await removeRecords(sql, [...lost]);
     await removeTasks(sql, erasure.tasks);
     const traces = await (isTask
       ? removeTraces(sql, 'task_id', new Set([name, ...holders.tasks]), owner)
-      : removeTraces(sql, 'source', [...holders.sources].map(sha256), owner));
-    erasure.others = traces + (forgotten ?? 0);
+      : removeTraces(sql, 'source', [...traced].map(sha256), owner));
+    erasure.others = traces + lost.size + (forgotten ?? 0);
     await removeUnusedBlobs(sql);
     if (erasure.tasks.length + erasure.answers.length + erasure.others === 0) return;
     erasure.tombstone = await signTombstone(signer, body);

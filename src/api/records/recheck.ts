@@ -7,6 +7,7 @@ import type { Owner } from '../../store/records/schema.js';
 import { claimForRecheck, writeRechecks } from '../../store/records/writes.js';
 import { auditBundle } from '../../verify/audit.js';
 import { recheckSources, type SourceRecheck } from '../../verify/audit-recheck.js';
+import { withoutUndelivered } from './delivery.js';
 import type { Records } from './records.js';
 import { keptIn, sourceDigest } from './stored.js';
 
@@ -99,8 +100,7 @@ export async function recheckDue(
     claimForRecheck(sql, Math.floor(now - days * 86_400_000), now, BATCH),
   );
   if (due.length === 0) return;
-  const rows: RecordRow[] = [];
-  for (const receipt of due) rows.push(...(await recordsByReceipt(database, [receipt])));
+  const rows = await withoutUndelivered(records.store, await recordsByReceipt(database, due));
   const { signal, offline, proxy } = options;
   for (const tenant of new Set(rows.map((row) => row.tenant))) {
     // The default tenant's folders and private origins are not another's.

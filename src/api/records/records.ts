@@ -2,30 +2,23 @@ import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CitewireError } from '../../contract/errors.js';
 import type { Emission } from '../../contract/hop.js';
-import type { ClaimReport } from '../../contract/report.js';
-import { sourceKey } from '../../contract/url.js';
 import { type Bundle, sealBundle } from '../../custody/bundle.js';
 import { captureDigest, vouchFor } from '../../custody/capture-part.js';
 import { openReceipt } from '../../custody/receipt.js';
 import type { Database, Store } from '../../store/index.js';
 import { keyRow } from '../../store/records/keys.js';
-import {
-  blobsOf,
-  type RecordRow,
-  receiptsOn,
-  recordsByReceipt,
-  recordsNamed,
-  tombstonesOf,
-} from '../../store/records/reads.js';
+import { blobsOf, type RecordRow, recordsNamed, tombstonesOf } from '../../store/records/reads.js';
 import { migrateRecords, type Owner } from '../../store/records/schema.js';
 import { type NewRecord, removeExpired, writeRecords } from '../../store/records/writes.js';
 import { type ManagedKeyring, openKeyring } from '../keyring.js';
 import { stateFolder } from '../state-folder.js';
+import { type AnswerOnSource, answersOn } from './answers.js';
+import { deliveriesOf } from './delivery.js';
 import type { EraseOptions, EraseTarget, Erasure } from './erase.js';
 import type { KeyState } from './key-files.js';
 import type { Recheck, RecheckOptions } from './recheck.js';
 import { type ReferenceOptions, References } from './references.js';
-import { bodyOf, keptIn, keptOf, namesOf, rowOf, sourceDigest } from './stored.js';
+import { keptIn, keptOf, rowOf } from './stored.js';
 
 export const ANONYMOUS: Owner = { tenant: '', caller: '' };
 
@@ -39,17 +32,6 @@ export interface RecordsOptions extends ReferenceOptions {
 export interface ExportOptions extends Partial<Owner> {
   /** Add the whole text of private sources, of which by default only the cited passages leave. */
   full?: boolean;
-}
-
-/** A signed answer that rests on a source. */
-export interface AnswerOnSource extends Owner {
-  task_id: string;
-  message_id?: string;
-  receipt: string;
-  agent?: string;
-  signed_at: string;
-  /** Those of its claims that cite the source. */
-  claims: Pick<ClaimReport, 'claim' | 'verdict'>[];
 }
 
 /** Every signed answer of an installation. A call that names no tenant and caller is the operator's, and sees all. */
@@ -93,33 +75,9 @@ export class Records {
     return sealBundle({ ...record, captures: [...(await Promise.all(whole)), ...record.captures] }, signer);
   }
 
-  /** The answers that rest on a source, the latest first. */
-  async answers(
-    url: string,
-    { limit = 100, ...owner }: Partial<Owner> & { limit?: number } = {},
-  ): Promise<AnswerOnSource[]> {
-    const answers: AnswerOnSource[] = [];
-    for (const id of await receiptsOn(this.database, sourceDigest(url), owner, limit)) {
-      for (const row of await recordsByReceipt(this.database, [id])) {
-        const { record, withheld } = bodyOf(row);
-        const names = [...record.captures, ...withheld].map(({ capture }) => namesOf(capture).map(sourceKey));
-        const keys = new Set([sourceKey(url), ...names.filter((each) => each.includes(sourceKey(url))).flat()]);
-        const citing = record.report.claims.filter(({ sources }) =>
-          sources.some((source) => keys.has(sourceKey(source.url))),
-        );
-        answers.push({
-          task_id: row.taskId,
-          message_id: record.message_id,
-          receipt: row.receipt,
-          agent: record.report.custody?.hops.at(-1)?.agent,
-          signed_at: new Date(row.signedAt).toISOString(),
-          tenant: row.tenant,
-          caller: row.caller,
-          claims: citing.map(({ claim, verdict }) => ({ claim, verdict })),
-        });
-      }
-    }
-    return answers;
+  /** The answers that rest on a source, the latest first. One that was signed and never delivered is left out. */
+  answers(url: string, { limit = 100, ...owner }: Partial<Owner> & { limit?: number } = {}): Promise<AnswerOnSource[]> {
+    return answersOn(this.store, url, owner, limit);
   }
 
   /** The URLs of the sources that this installation read itself for a task's answer, as against those that it was sent. */
@@ -158,27 +116,28 @@ export class Records {
   }
 
   /**
-   * The records of a task, a message or a receipt, the latest first, and those that the task's log holds before all others:
-   * a host that has lost a task to another may still sign an answer, which then reaches nobody.
+   * The records of a task, a message or a receipt: those that the task's log holds, then the others, each the latest
+   * first. An answer that never reached the log does not stand for its task, and is found only by its own ids.
    */
-  async named(id: string, owner: Partial<Owner>): Promise<RecordRow[]> {
-    const rows = await recordsNamed(this.database, id.trim(), owner);
-    if (rows.length < 2) return rows;
-    const tasks = await this.store.tasksOfAnyScope([...new Set(rows.map(({ taskId }) => taskId))]);
-    const lines = (await this.store.logs(tasks)).flat();
-    const delivered = new Set(
-      rows.filter((row) => {
-        const receipt = bodyOf(row).record.receipts.at(-1);
-        return receipt && lines.some((line) => line.includes(receipt));
-      }),
-    );
-    return [...new Set([...delivered, ...rows])];
+  async named(typed: string, owner: Partial<Owner>): Promise<RecordRow[]> {
+    const id = typed.trim();
+    const rows = await recordsNamed(this.database, id, owner);
+    const deliveries = await deliveriesOf(this.store, rows);
+    const delivered = rows.filter(({ receipt }) => deliveries.get(receipt) === 'delivered');
+    const standing = rows.filter(({ receipt, taskId }) => taskId !== id || deliveries.get(receipt) !== 'lost');
+    return [...new Set([...delivered, ...standing])];
   }
 
   /** Another owner's record looks like one that does not exist. */
   async find(id: string, owner: Partial<Owner>): Promise<RecordRow> {
     const [row, ...earlier] = await this.named(id, owner);
-    if (!row) throw new CitewireError('invalid_input', `There is no signed answer of a task ${id} in this database.`);
+    if (!row) {
+      const [lost] = await recordsNamed(this.database, id.trim(), owner);
+      const message = lost
+        ? `Task ${id} ended before its signed answer was delivered. To have that all the same, give its receipt, ${lost.receipt}.`
+        : `There is no signed answer of a task ${id} in this database.`;
+      throw new CitewireError('invalid_input', message);
+    }
     if (earlier.some(({ tenant, caller }) => tenant !== row.tenant || caller !== row.caller)) {
       throw new CitewireError('invalid_input', `Several callers have a task ${id}. Name the tenant and the caller.`);
     }

@@ -1,10 +1,10 @@
-import type { Capture } from '../../contract/capture.js';
 import { CitewireError } from '../../contract/errors.js';
 import type { Emission } from '../../contract/hop.js';
 import { sourceKey } from '../../contract/url.js';
 import { type AnswerRecord, recordOf } from '../../custody/bundle.js';
 import { type CapturePart, capturePartOf } from '../../custody/capture-part.js';
 import { sha256 } from '../../custody/digest.js';
+import { namesOf, SourceNames } from '../../custody/source-names.js';
 import type { RecordRow } from '../../store/records/reads.js';
 import type { NewRecord } from '../../store/records/writes.js';
 
@@ -28,7 +28,8 @@ export interface Body {
 /** What the database names a source by. */
 export const sourceDigest = (url: string): string => sha256(sourceKey(url));
 
-export const namesOf = ({ url, aliases = [] }: Pick<Capture, 'url' | 'aliases'>): string[] => [url, ...aliases];
+export const sourceNamesIn = ({ record, withheld }: Kept | Body): SourceNames =>
+  new SourceNames([...record.captures, ...withheld], record.consulted);
 
 export function keptOf(emission: Emission): Kept {
   const record = recordOf(emission);

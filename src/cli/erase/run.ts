@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { forgetDocuments } from '../../agents/docs/forget.js';
 import type { EraseTarget, Erasure } from '../../api/records/erase.js';
@@ -7,7 +7,7 @@ import { CitewireError } from '../../contract/errors.js';
 import { printable } from '../../report/printable.js';
 import type { RecordFlags } from '../export/record-options.js';
 import { sourceUrl, withRecords } from '../export/with-records.js';
-import { printJson, stateFolder } from '../io.js';
+import { printJson, stateFolder, tenantsFolder } from '../io.js';
 
 interface EraseFlags extends RecordFlags {
   source?: string;
@@ -27,9 +27,15 @@ function targetOf(task: string | undefined, source: string | undefined): EraseTa
 }
 
 async function forget(matches: (url: string) => boolean): Promise<number> {
-  // Its files do not say which URL they are from, and it only saves traffic, so it goes whole.
-  await rm(join(stateFolder(), 'cache', 'http'), { recursive: true, force: true });
-  return forgetDocuments(join(stateFolder(), 'index'), matches);
+  const tenants = existsSync(tenantsFolder()) ? await readdir(tenantsFolder(), { withFileTypes: true }) : [];
+  const folders = tenants.filter((entry) => !entry.isFile()).map(({ name }) => join(tenantsFolder(), name));
+  let forgotten = 0;
+  for (const folder of [stateFolder(), ...folders]) {
+    // Its files do not say which URL they are from, and it only saves traffic, so it goes whole.
+    await rm(join(folder, 'cache', 'http'), { recursive: true, force: true });
+    forgotten += await forgetDocuments(join(folder, 'index'), matches);
+  }
+  return forgotten;
 }
 
 function linesOf({ tasks, answers, others }: Erasure, dryRun = false): string[] {
@@ -40,8 +46,25 @@ function linesOf({ tasks, answers, others }: Erasure, dryRun = false): string[] 
       (each) =>
         `${erased} the text and ${each.erased} claim(s) of the answer of task ${each.task_id}; ${each.kept} stay(s)`,
     ),
-    ...(others > 0 ? [`${deleted} ${others} indexed document(s), reference(s) or recheck(s)`] : []),
+    ...(others > 0
+      ? [`${deleted} ${others} indexed document(s), reference(s), recheck(s) or undelivered answer(s)`]
+      : []),
   ];
+}
+
+/** What the lines leave unsaid. */
+function notesOn({ tasks, answers, tombstone }: Erasure, isSource: boolean, dryRun = false): string[] {
+  const notes = [
+    isSource &&
+      tasks.length > 0 &&
+      'A log goes whole, since any of its text may repeat the source. Callers can then no longer get or list the task.',
+    answers.some(({ kept }) => kept > 0) &&
+      'The claims that stay are in the record: `citewire export TASK_ID` gives them.',
+    dryRun && 'Its references, rechecks and indexed documents would go too, and are not counted here.',
+    isSource && !dryRun && 'The HTTP cache was emptied.',
+    tombstone && 'The source itself, bundles already exported and backups are not touched.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
 }
 
 export async function runErase(task: string | undefined, flags: EraseFlags): Promise<void> {
@@ -55,7 +78,6 @@ export async function runErase(task: string | undefined, flags: EraseFlags): Pro
   const name = 'source' in target ? target.source : `a task ${target.task}`;
   if (flags.json) printJson(erasure);
   else process.stdout.write(`${printable(lines.join('\n') || `No task or record holds content of ${name}.`)}\n`);
-  if (erasure.tombstone)
-    process.stderr.write('The source itself, bundles already exported and backups are not touched.\n');
+  for (const note of notesOn(erasure, 'source' in target, dryRun)) process.stderr.write(`${note}\n`);
   process.exitCode = lines.length > 0 ? 0 : 1;
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { openRecords, type Records } from '../../api/records/records.js';
 import { CitewireError } from '../../contract/errors.js';
@@ -30,6 +30,9 @@ export function sourceUrl(typed: string): string {
   if (isUrl(name)) return name;
   if (!existsSync(name) && /^[\w-]+(?:\.[\w-]+)+\//.test(name)) {
     throw new CitewireError('invalid_input', `${name} is no file. For a web page, begin with https://.`);
+  }
+  if (existsSync(name) && statSync(name).isDirectory()) {
+    throw new CitewireError('invalid_input', `${name} is a folder. Name one file in it.`);
   }
   return pathToFileURL(name).href;
 }

@@ -4,6 +4,7 @@ import type { Recheck } from '../../api/records/recheck.js';
 import type { Records } from '../../api/records/records.js';
 import type { Bundle } from '../../custody/bundle.js';
 import { printable } from '../../report/printable.js';
+import type { SourceEntry } from '../../sources/source-list.js';
 import { readBundle } from '../audit/run.js';
 import type { RecordFlags } from '../export/record-options.js';
 import { withRecords } from '../export/with-records.js';
@@ -43,13 +44,10 @@ function print({ checked_at, sources }: Recheck): void {
  * The files that this installation itself read for the answer, which it may read again. A path that only a bundle or
  * another hop names is read only inside `--sources`.
  */
-async function ownFiles(records: Records, subject: string | Bundle, flags: RecheckFlags): Promise<string[]> {
+async function ownFiles(records: Records, subject: string | Bundle, flags: RecheckFlags): Promise<SourceEntry[]> {
   const id = typeof subject === 'string' ? subject : String(subject.task_id);
   const urls = await records.sourcesRead(id, flags);
-  return urls
-    .filter((url) => url.startsWith('file:///'))
-    .map((url) => fileURLToPath(url))
-    .filter(existsSync);
+  return urls.filter((url) => url.startsWith('file:///')).map((url) => ({ url, file: fileURLToPath(url) }));
 }
 
 export async function runRecheck(typed: string, flags: RecheckFlags): Promise<void> {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { AgentExecutor } from '@a2a-js/sdk/server';
 import { CitewireError } from '../../contract/errors.js';
 import type { HostedAgent } from '../../host/index.js';
-import { stateFolder } from '../io.js';
+import { tenantsFolder } from '../io.js';
 import type { Team, TeamFlags } from './agents.js';
 import type { Config, TeamConfig } from './config.js';
 
@@ -30,7 +30,7 @@ export function flagsByTenant<Flags extends TeamFlags>(config: Config, flags: Fl
   const others = Object.entries(config.tenants).map(([tenant, settings]) => [
     tenant,
     // Names that differ only in case must not meet in a folder that ignores it.
-    { ...shared, ...asFlags(settings), folder: join(stateFolder(), 'tenants', tenant.replace(/[A-Z]/g, '+$&')) },
+    { ...shared, ...asFlags(settings), folder: join(tenantsFolder(), tenant.replace(/[A-Z]/g, '+$&')) },
   ]);
   return new Map([['', own], ...others] as [string, Flags][]);
 }

@@ -1,3 +1,4 @@
+import { withoutUndelivered } from '../../api/records/delivery.js';
 import type { Recheck, SourceRecheck } from '../../api/records/recheck.js';
 import { bodyOf } from '../../api/records/stored.js';
 import { sourceKey } from '../../contract/url.js';
@@ -56,12 +57,13 @@ async function answersView(reader: Reader, url: string): Promise<Markup> {
 }
 
 async function latestSourcesView(reader: Reader): Promise<Markup> {
-  const { database } = await reader.openRecords();
+  const { database, store } = await reader.openRecords();
   const sources = new Map<
     string,
     { url: string; title?: string; answers: number; status?: SourceRecheck['status']; at?: string }
   >();
-  for (const row of await recordsByReceipt(database, await latestReceipts(database, reader.owner, LATEST_ANSWERS))) {
+  const latest = await recordsByReceipt(database, await latestReceipts(database, reader.owner, LATEST_ANSWERS));
+  for (const row of await withoutUndelivered(store, latest)) {
     const cited = bodyOf(row).record.report.claims.flatMap((claim) => claim.sources);
     for (const [key, { url, title }] of new Map(cited.map((source) => [sourceKey(source.url), source]))) {
       sources.set(key, { url, title, answers: (sources.get(key)?.answers ?? 0) + 1 });

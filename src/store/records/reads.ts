@@ -31,6 +31,14 @@ export function recordsByReceipt(sql: Sql, receipts: readonly string[]): Promise
   );
 }
 
+/** The same in the order given, a few at a time, for more than should be in memory together. */
+export async function* recordsInBatches(sql: Sql, receipts: readonly string[]): AsyncGenerator<RecordRow[]> {
+  for (let start = 0; start < receipts.length; start += PAGE) {
+    const some = receipts.slice(start, start + PAGE);
+    yield (await recordsByReceipt(sql, some)).sort((a, b) => some.indexOf(a.receipt) - some.indexOf(b.receipt));
+  }
+}
+
 /** The records of a task, a message or a receipt, the latest first. */
 export function recordsNamed(sql: Sql, id: string, owner: Partial<Owner>): Promise<RecordRow[]> {
   const [owned, parameters] = ownedBy(owner);

@@ -82,8 +82,15 @@ export async function writeRecords(sql: Sql, records: readonly NewRecord[]): Pro
   );
 }
 
+export async function removeRecords(sql: Sql, receipts: readonly string[]): Promise<void> {
+  await deleteRecords(
+    sql,
+    receipts.map((receipt) => [receipt]),
+  );
+}
+
 export async function replaceRecord(sql: Sql, record: NewRecord): Promise<void> {
-  await deleteRecords(sql, [[record.receipt]]);
+  await removeRecords(sql, [record.receipt]);
   await writeRecords(sql, [record]);
 }
 
