@@ -50,11 +50,11 @@ export async function hosted({ home = folder(), db = join(home, 'tasks.db'), pau
   const host = await startHost({ agents, db, port: 0, features: [recordsFeature({ keyring })] });
   onTestFinished(() => host.close());
   const client = await connect(host.url);
-  const send = (text, configuration) =>
+  const send = (text, configuration, ids) =>
     client.sendMessage(
       SendMessageRequest.fromJSON({
         configuration,
-        message: { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts: [{ text }] },
+        message: { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts: [{ text }], ...ids },
       }),
     );
   return { home, host, client, send, keyring, records: await recordsIn(home) };

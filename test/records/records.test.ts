@@ -202,6 +202,18 @@ describe('erasing', () => {
     expect(await audited(records, other.id)).toEqual(['quoted']);
   });
 
+  test('a task takes those that follow on from it, and names the later ones of its conversation', async () => {
+    const { home, send, records } = await hosted();
+    const { contextId, ...earlier } = await send('port');
+    const secret = await send('port, asks quokkaperson', undefined, { contextId });
+    const follower = await send('quokkaperson again', undefined, { referenceTaskIds: [earlier.id, secret.id] });
+    const next = await send('mill', undefined, { contextId });
+    const { tasks, later } = await records.erase({ task: secret.id });
+    expect([tasks.length, tasks.includes(follower.id), later]).toEqual([4, true, [next.id]]);
+    expect(filesWith('quokkaperson', home)).toEqual([]);
+    expect(await audited(records, earlier.id)).toEqual(['quoted']);
+  });
+
   test('finds a source that only the text of a task links to, and not one with a longer address', async () => {
     const { send, records } = await hosted();
     const source = 'https://kiln.example/q3';

@@ -1,10 +1,10 @@
 import { sourceKey } from '../../contract/url.js';
 import { namesOf } from '../../custody/source-names.js';
-import type { Sql } from '../../store/index.js';
+import type { Sql, Store } from '../../store/index.js';
 import { everyLog, everyRecord, receiptsOn, recordsInBatches } from '../../store/records/reads.js';
 import type { Owner } from '../../store/records/schema.js';
 import { append } from '../../verify/multimap.js';
-import { mayBePathOf, mentions, mentionsPath, tasksNamedIn } from './mentions.js';
+import { mayBePathOf, mentions, mentionsPath, tasksNamedIn, tasksReferredToIn } from './mentions.js';
 import { type Body, bodyOf, sourceDigest, sourceNamesIn } from './stored.js';
 
 /** Where some content is kept. */
@@ -29,7 +29,7 @@ function sourcesIn(body: Body): string[][] {
   return [...keysOfCaptures(body), ...cited.map((source) => names.keysOf(source))];
 }
 
-/** A task, and every task that was handed its content, which the receipts that came with that content tell. */
+/** A task, and every task that was handed its content: with its receipts, or by following on from it. */
 export async function holdersOfTask(sql: Sql, id: string, owner: Partial<Owner>): Promise<Holders> {
   const receivers = new Map<string, string[]>();
   const logs = new Set<string>();
@@ -37,7 +37,8 @@ export async function holdersOfTask(sql: Sql, id: string, owner: Partial<Owner>)
   const tasks = new Set<string>();
   const follow = (taskId: string, body: string) => {
     if (taskId === id) tasks.add(id);
-    for (const sender of new Set(tasksNamedIn(body))) append(receivers, sender, taskId);
+    for (const sender of new Set([...tasksNamedIn(body), ...tasksReferredToIn(body)]))
+      append(receivers, sender, taskId);
   };
   for await (const row of everyRecord(sql, owner)) {
     follow(row.taskId, row.body);
@@ -58,6 +59,19 @@ export async function holdersOfTask(sql: Sql, id: string, owner: Partial<Owner>)
     tasks,
     sources: new Set(held.flatMap(({ sources }) => sources)),
   };
+}
+
+/** So many later tasks of one conversation are named. */
+const MOST_LATER = 1000;
+
+/** The other tasks that came later in the conversations of some. Their agent could read those, and nothing tells if it did. */
+export async function laterInContext(store: Store, ids: ReadonlySet<string>): Promise<string[]> {
+  const later = new Set<string>();
+  for (const task of await store.tasksOfAnyScope([...ids])) {
+    const others = await store.list(task, { contextId: task.contextId, since: task.statusAt }, MOST_LATER);
+    for (const { id } of others) if (!ids.has(id)) later.add(id);
+  }
+  return [...later];
 }
 
 /** The keys of all the addresses that the records know a source under. */

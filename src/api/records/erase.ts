@@ -16,7 +16,7 @@ import {
 } from '../../store/records/writes.js';
 import { removeTasks } from '../../store/writes.js';
 import { withoutUndelivered } from './delivery.js';
-import { holdersOfSource, holdersOfTask } from './erase-search.js';
+import { holdersOfSource, holdersOfTask, laterInContext } from './erase-search.js';
 import { mayBePathOf, mentions } from './mentions.js';
 import type { Records } from './records.js';
 import { type Kept, keptIn, rowOf, sourceDigest, sourceNamesIn } from './stored.js';
@@ -39,6 +39,8 @@ export interface Erasure {
   answers: { task_id: string; receipt: string; erased: number; kept: number }[];
   /** How many indexed documents, references, rechecks and undelivered answers went. */
   others: number;
+  /** For a task: the later tasks of its conversation, which stay, and may repeat it. */
+  later: string[];
   /** Null if nothing was found, or in a dry run. */
   tombstone: string | null;
 }
@@ -103,7 +105,8 @@ export async function erase(records: Records, target: EraseTarget, options: Eras
   const name = (isTask ? target.task : target.source).trim();
   if (!name) throw new CitewireError('invalid_input', 'Name the task or the source to erase.');
   const holders = await (isTask ? holdersOfTask : holdersOfSource)(database, name, owner);
-  const erasure: Erasure = { tasks: [...holders.logs], answers: [], others: 0, tombstone: null };
+  const later = isTask ? await laterInContext(records.store, holders.logs) : [];
+  const erasure: Erasure = { tasks: [...holders.logs], answers: [], others: 0, later, tombstone: null };
   const now = new Date();
   const erased = isTask ? { task: name } : { source: sourceDigest(name) };
   const body: TombstoneBody = { version: 1, signed_at: now.toISOString(), erased, reason };

@@ -8,6 +8,7 @@ const URL_FIELD = /"url":("[^"\\]*(?:\\.[^"\\]*)*")/g;
 const URL_IN_TEXT = /\b(?:https?|file):\/\/[^\s"\\<>[\]]{1,4000}/gi;
 const TRAILING = /[).,;:!?'*_`”’]$/;
 const JWS_PAYLOAD = /eyJ[\w-]{20,200}\.(eyJ[\w-]+)\./g;
+const REFERENCES = /"referenceTaskIds":\[([^\]]*)\]/g;
 
 const urlFieldsIn = (json: string): string[] =>
   Array.from(new Set(Array.from(json.matchAll(URL_FIELD), ([, value]) => value as string)), (url) => JSON.parse(url));
@@ -43,4 +44,9 @@ export function tasksNamedIn(json: string): string[] {
       return undefined;
     }
   }).filter((id) => typeof id === 'string');
+}
+
+/** The tasks that the messages in JSON text follow on from. The host shows each of these to the agent. */
+export function tasksReferredToIn(json: string): string[] {
+  return [...json.matchAll(REFERENCES)].flatMap(([, ids = '']) => ids.match(/[^\s",]+/g) ?? []);
 }

@@ -53,13 +53,14 @@ function linesOf({ tasks, answers, others }: Erasure, dryRun = false): string[] 
 }
 
 /** What the lines leave unsaid. */
-function notesOn({ tasks, answers, tombstone }: Erasure, isSource: boolean, dryRun = false): string[] {
+function notesOn({ tasks, answers, later, tombstone }: Erasure, isSource: boolean, dryRun = false): string[] {
   const notes = [
     isSource &&
       tasks.length > 0 &&
       'A log goes whole, since any of its text may repeat the source. Callers can then no longer get or list the task.',
     answers.some(({ kept }) => kept > 0) &&
       'The claims that stay are in the record: `citewire export TASK_ID` gives them.',
+    later.length > 0 && `Later tasks of the same conversation stay, and may repeat it: ${later.join(' ')}`,
     dryRun && 'Its references, rechecks and indexed documents would go too, and are not counted here.',
     isSource && !dryRun && 'The HTTP cache was emptied.',
     tombstone && 'The source itself, bundles already exported and backups are not touched.',
