@@ -1,6 +1,8 @@
 import { createPublicKey, generateKeyPairSync } from 'node:crypto';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { agentRegistry, announceTo, connect, fetchCard, RegistryClient } from '../../src/host/index.js';
+import { openStore } from '../../src/store/index.js';
+import { RegistryStore } from '../../src/store/registry.js';
 import { hostWith, keyFor, quick, rest } from '../auth/helpers.js';
 import { collect, databases, scratchFolder, scripted, until } from '../host/harness/index.js';
 
@@ -52,6 +54,10 @@ test.each(databases)('on $name, agents are found by skill, tag and extension, un
   const replica = new RegistryClient((await hostWith(options)).url, { apiKey: keys[2].key });
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 61_000 });
   expect(await names(replica, { skill: 'write' })).toEqual(['b']);
+  const store = await openStore(options.db);
+  onTestFinished(() => store.close());
+  await (await RegistryStore.open(store.database)).removeExpired();
+  expect(await store.database.query('SELECT caller FROM registry')).toEqual([{ caller: 'bob' }]);
 });
 
 test.each(databases)('on $name, a caller with the scope changes only its own listings', async (database) => {
