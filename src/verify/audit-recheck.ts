@@ -1,9 +1,11 @@
 import type { Capture } from '../contract/capture.js';
+import { isRecord } from '../contract/recognise.js';
 import { sourceKey } from '../contract/url.js';
 import type { AnswerRecord } from '../custody/bundle.js';
 import { namesOf, SourceNames } from '../custody/source-names.js';
 import { findQuote, locateQuote } from '../text/quote.js';
 import { matchedQuote } from './audit-claims.js';
+import { outsideMain } from './checks/provenance.js';
 import { mapFairly } from './map-fairly.js';
 import { append } from './multimap.js';
 import type { SourceLookup, SourceResolver } from './source-resolver.js';
@@ -36,18 +38,19 @@ interface Recorded {
   text?: string;
 }
 
-type Cited = Pick<QuoteRecheck, 'claim' | 'quote'> & { url: string };
+/** `wasAside` if the quote stood outside the main text from the start. */
+type Cited = Pick<QuoteRecheck, 'claim' | 'quote'> & { url: string; wasAside: boolean };
 
 const CONCURRENT_SOURCES = 16;
 
-function compared(
-  url: string,
-  cited: Omit<QuoteRecheck, 'found'>[],
-  recorded: Recorded[],
-  lookup: SourceLookup,
-): SourceRecheck {
+function compared(url: string, cited: Cited[], recorded: Recorded[], lookup: SourceLookup): SourceRecheck {
   const unavailable = (reason: string): SourceRecheck => {
-    return { url, status: 'unavailable', reason, quotes: cited.map((quote) => ({ ...quote, found: null })) };
+    return {
+      url,
+      status: 'unavailable',
+      reason,
+      quotes: cited.map(({ claim, quote }) => ({ claim, quote, found: null })),
+    };
   };
   const live =
     lookup.status === 'found' ? lookup.captures.filter(({ source_type }) => source_type !== 'model-generated') : [];
@@ -55,8 +58,14 @@ function compared(
   if (!best) return unavailable(lookup.status === 'unavailable' ? lookup.reason : 'It is not among the sources given.');
 
   const stands = (text: string) => live.some((capture) => findQuote(capture, text));
-  const quotes = cited.map((each): QuoteRecheck => {
-    if (stands(each.quote)) return { ...each, found: true };
+  const quotes = cited.map(({ claim, quote, wasAside }): QuoteRecheck => {
+    const each = { claim, quote };
+    const places = live.flatMap((capture) => {
+      const place = findQuote(capture, quote);
+      return place ? { aside: outsideMain(capture, place) } : [];
+    });
+    // A publisher who strikes a sentence out, or hides it, has taken it back.
+    if (places.length > 0) return { ...each, found: wasAside || places.some(({ aside }) => !aside) };
     const { start, end } = locateQuote(best, each.quote);
     return { ...each, found: false, ...(start !== undefined && { nearest: best.text.slice(start, end) }) };
   });
@@ -88,22 +97,25 @@ export function recheckSources(
   }
   const consulted = new Map(record.consulted.map((capture) => [capture.sha256, capture]));
   const names = new SourceNames(record.captures, record.consulted);
+  // Under such a policy the report does not tell where a quote stood.
+  const isAsideUnsaid = isRecord(record.policy.effects) && record.policy.effects.outside_main_text === 'ignored';
   const cited = new Map<string, Cited[]>();
-  for (const [claim, { sources }] of record.report.claims.entries()) {
-    for (const source of sources) {
+  for (const [claim, { sources, findings }] of record.report.claims.entries()) {
+    for (const [at, source] of sources.entries()) {
       // A path or a title means nothing away from the folder or list that it was looked up in.
       const url = URL.canParse(source.url) ? source.url : (names.readAs(source)[0] ?? source.url);
       const [quote, key, read] = [matchedQuote(source), sourceKey(url), consulted.get(source.capture ?? '')];
       // What another agent said is no source that could change.
       if (quote === undefined || key.startsWith('a2a:')) continue;
-      append(cited, key, { claim, quote, url });
+      const wasAside =
+        isAsideUnsaid || findings.some(({ code, source = at }) => code === 'outside_main_text' && source === at);
+      append(cited, key, { claim, quote, url, wasAside });
       if (read) append(recorded, key, read);
     }
   }
   const recheck = async ([key, quotes]: [string, Cited[]]) => {
     const url = quotes[0]?.url as string;
-    const bare = quotes.map(({ claim, quote }) => ({ claim, quote }));
-    return compared(url, bare, recorded.get(key) ?? [], await resolver.resolve({ url }, { signal }));
+    return compared(url, quotes, recorded.get(key) ?? [], await resolver.resolve({ url }, { signal }));
   };
   return mapFairly([...cited], recheck, { signal, concurrency: CONCURRENT_SOURCES });
 }

@@ -128,10 +128,13 @@ test('a large capture is served to whoever holds its reference, until that expir
 
 describe('a source that changes later', () => {
   const { text } = SOURCES[0];
+  const aside = (reason) => [{ kind: 'outside_main', reason, start: 0, end: text.length }];
   test.each([
     ['unchanged', { text }],
     ['changed_quote_intact', { text: `${text} A correction follows.` }],
     ['changed_quote_gone', { text: text.replace('14%', '11%') }],
+    ['changed_quote_gone', { text, regions: aside('hidden') }],
+    ['changed_quote_gone', { text, regions: aside('comment') }],
     ['unavailable', { text: 'The quarter was dry.', complete: false }],
     ['unavailable', { text, url: 'https://elsewhere.example/' }],
   ])('is %s, and the record stays as it was', async (status, now) => {
@@ -145,10 +148,23 @@ describe('a source that changes later', () => {
       await records.recheck(await records.export(emission.taskId), options),
     ];
     expect(results.map(({ sources }) => sources[0].status)).toEqual([status, status]);
-    if (status === 'changed_quote_gone') expect(results[0].sources[0].quotes[0].nearest).toContain('11%');
+    if (now.text.includes('11%')) expect(results[0].sources[0].quotes[0].nearest).toContain('11%');
     expect(await records.rechecks(emission.taskId)).toEqual(expect.arrayContaining(results));
     expect(await records.export(emission.taskId)).toMatchObject(before);
   });
+
+  test.each(['flagged', 'ignored'])(
+    'keeps a quote that was outside its main text from the start, and %s',
+    async (effect) => {
+      const records = await recordsIn(folder());
+      const sources = [{ ...SOURCES[0], regions: aside('comment') }];
+      const { emission } = await write(await research([envelope()], { sources }), {
+        policy: { effects: { outside_main_text: effect } },
+      });
+      await records.keep(emission);
+      expect((await records.recheck(emission.taskId, { sources })).summary.unchanged).toBe(1);
+    },
+  );
 
   test('is compared by its passages where the record has no more', async () => {
     const records = await recordsIn(folder());
