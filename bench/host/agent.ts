@@ -1,5 +1,5 @@
-import { type Artifact, Part, Task, TaskState } from '@a2a-js/sdk';
-import { AgentEvent, type AgentExecutor } from '@a2a-js/sdk/server';
+import { Part, TaskState } from '@a2a-js/sdk';
+import { AgentEvent, type AgentExecutor, type RequestContext } from '@a2a-js/sdk/server';
 
 const sentence =
   'Ore output at the northern mill rose 14% in the third quarter, after the second crusher came on line. ';
@@ -25,33 +25,34 @@ export function handOff(messageId: string): object {
 
 export const card = { name: 'Bench', description: 'Answers at once.', version: '1', capabilities: { streaming: true } };
 
+const status = (state: TaskState) => ({ state, message: undefined, timestamp: new Date().toISOString() });
+
+function statusUpdate({ taskId, contextId }: RequestContext, state: TaskState) {
+  return AgentEvent.statusUpdate({ taskId, contextId, status: status(state), metadata: undefined });
+}
+
+function chunk({ taskId, contextId }: RequestContext, parts: Part[], append: boolean) {
+  const artifact = { artifactId: 'answer', name: '', description: '', parts, metadata: undefined, extensions: [] };
+  return AgentEvent.artifactUpdate({ taskId, contextId, artifact, append, lastChunk: false, metadata: undefined });
+}
+
 /** Answers with a text and the envelopes that it was sent, or, if the message is a number, with that many chunks. */
 export const executor: AgentExecutor = {
-  async execute({ taskId, contextId, userMessage }, bus) {
-    const ids = { taskId, contextId, metadata: undefined };
-    const status = (state: TaskState) => ({ state, message: undefined, timestamp: new Date().toISOString() });
-    const publish = (parts: Part[], append: boolean) => {
-      const artifact: Artifact = {
-        artifactId: 'answer',
-        name: '',
-        description: '',
-        parts,
-        metadata: undefined,
-        extensions: [],
-      };
-      bus.publish(AgentEvent.artifactUpdate({ ...ids, artifact, append, lastChunk: false }));
-    };
-    const task = { ...Task.fromJSON({ id: taskId, contextId }), history: [userMessage] };
-    bus.publish(AgentEvent.task({ ...task, status: status(TaskState.TASK_STATE_SUBMITTED) }));
-    bus.publish(AgentEvent.statusUpdate({ ...ids, status: status(TaskState.TASK_STATE_WORKING) }));
+  async execute(request, bus) {
+    const { taskId: id, contextId, userMessage } = request;
+    const submitted = status(TaskState.TASK_STATE_SUBMITTED);
+    bus.publish(
+      AgentEvent.task({ id, contextId, status: submitted, artifacts: [], history: [userMessage], metadata: undefined }),
+    );
+    bus.publish(statusUpdate(request, TaskState.TASK_STATE_WORKING));
     const chunks = Number(userMessage.parts[0]?.content?.value);
-    if (!chunks) publish([Part.fromJSON({ text: sentence }), ...userMessage.parts.slice(1)], false);
+    if (!chunks) bus.publish(chunk(request, [Part.fromJSON({ text: sentence }), ...userMessage.parts.slice(1)], false));
     for (let n = 0; n < chunks; n++) {
-      publish([Part.fromJSON({ text: `word ${n} ` })], n > 0);
+      bus.publish(chunk(request, [Part.fromJSON({ text: `word ${n} ` })], n > 0));
       // Each in its own turn of the event loop, as a model's tokens come.
       await new Promise(setImmediate);
     }
-    bus.publish(AgentEvent.statusUpdate({ ...ids, status: status(TaskState.TASK_STATE_COMPLETED) }));
+    bus.publish(statusUpdate(request, TaskState.TASK_STATE_COMPLETED));
     bus.finished();
   },
   async cancelTask() {},

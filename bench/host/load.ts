@@ -12,6 +12,7 @@ export type Binding = (typeof BINDINGS)[number];
 
 const CONNECTIONS = 32;
 const PLACEHOLDER = '#'.repeat(36);
+const NOTHING = Buffer.alloc(0);
 
 interface Connection {
   /** Sends one message, and says whether its task completed. */
@@ -33,18 +34,22 @@ function overHttp(origin: string, path: string, request: object): Connection {
   const body = JSON.stringify(request);
   const head = `POST ${path} HTTP/1.1\r\nhost: ${host}\r\na2a-version: 1.0\r\ncontent-type: application/json`;
   const next = withFreshId(Buffer.from(`${head}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`));
-  const socket = connect(Number(port), hostname).setNoDelay();
-  let received: Buffer | undefined;
   let answer = (_completed: boolean) => {};
-  socket.on('close', () => answer(false));
-  socket.on('data', (chunk: Buffer) => {
-    received = received ? Buffer.concat([received, chunk]) : chunk;
+  let reply = NOTHING;
+  const hear = (size: number, buffer: Uint8Array) => {
+    const chunk = Buffer.from(buffer.buffer, buffer.byteOffset, size);
+    const received = reply.length > 0 ? Buffer.concat([reply, chunk]) : chunk;
     const headEnd = received.indexOf('\r\n\r\n');
     const length = /content-length: (\d+)/i.exec(received.toString('latin1', 0, headEnd))?.[1];
-    if (!length || received.length < headEnd + 4 + Number(length)) return;
-    answer(received.includes('TASK_STATE_COMPLETED'));
-    received = undefined;
-  });
+    const isWhole = length && received.length >= headEnd + 4 + Number(length);
+    if (isWhole) answer(received.includes('TASK_STATE_COMPLETED'));
+    // Copied, since the next read reuses the buffer.
+    reply = isWhole ? NOTHING : Buffer.from(received);
+    return true;
+  };
+  const onread = { buffer: Buffer.alloc(64 * 1024), callback: hear };
+  const socket = connect({ port: Number(port), host: hostname, noDelay: true, onread });
+  socket.on('close', () => answer(false));
   return {
     send: () =>
       new Promise((resolve) => {
