@@ -22,7 +22,7 @@ import type { CheckOptions } from '../verify/verifier.js';
 import { type AnswerEvent, answerChannel } from './answer-channel.js';
 import { markAnswer } from './mark-answer.js';
 
-export interface HopSettings extends CheckOptions, EvidenceOptions {
+export interface HopSettings extends Omit<CheckOptions, 'vouched'>, EvidenceOptions {
   agent: string;
   taskId: string;
   policy: TightenedPolicy;
@@ -43,6 +43,9 @@ interface Draft extends Pick<AnswerOptions, 'text' | 'messageId'> {
 /** Stands for the hop's own receipt in its report, until signing gives that an id. */
 const UNSIGNED_YET = 'this hop';
 
+/** Kept, since each `import()` resolves its path anew. */
+let markdownModule: Promise<typeof import('../formats/markdown/index.js')> | undefined;
+
 export class SigningHop implements Hop {
   private readonly ledger: Ledger;
   private readonly holdings: Holdings;
@@ -62,7 +65,7 @@ export class SigningHop implements Hop {
       .filter(isCitationRequest)
       .map(parseCitationRequest)
       .reduce(tighten, this.settings.policy);
-    this.settings = { ...this.settings, policy };
+    if (policy !== this.settings.policy) this.settings = { ...this.settings, policy };
     await this.ledger.receive(parcel, { from, inReplyTo: inReplyTo?.receipt });
     this.holdings.takeIn(parcel.data.filter(looksLikeEnvelope));
     // Another agent's words can be cited by this address, and only as model-generated.
@@ -99,17 +102,18 @@ export class SigningHop implements Hop {
   }
 
   async answer({ text, envelopes = [], messageId, sent = 0 }: AnswerOptions): Promise<Emission> {
-    const { importMarkdown } = await import('../formats/markdown/index.js');
+    markdownModule ??= import('../formats/markdown/index.js');
+    const { importMarkdown } = await markdownModule;
     return this.emit({
       text,
       messageId,
       ...this.holdings.complete(envelopes),
-      prose: { ...importMarkdown(text), sent },
+      prose: { sent, ...importMarkdown(text) },
     });
   }
 
   private verify(submission: Submission) {
-    return checkWithLedger(submission, this.ledger, { ...this.settings, vouched: [...new Set(this.captures)] });
+    return checkWithLedger(submission, this.ledger, { vouched: [...new Set(this.captures)], ...this.settings });
   }
 
   private async emit({ text, messageId, envelopes, declared, restored = [], prose }: Draft): Promise<Emission> {

@@ -9,6 +9,8 @@ const ROUTE = /^#[!/]/;
 export function sourceKey(url: string): string {
   const parsed = URL.parse(url);
   if (!parsed) return url.trim();
+  // Each setter parses the URL again.
+  if (!/[?#]/.test(url)) return parsed.href;
   if (!ROUTE.test(parsed.hash)) parsed.hash = '';
   parsed.search = parsed.search
     .slice(1)

@@ -12,7 +12,7 @@ export type { Credentials } from './client/credentials.js';
 export { discover } from './client/discover.js';
 export { RegistryClient } from './client/registry.js';
 export type { Colleague } from './colleague.js';
-export { abortSignal, contextTasks } from './engine/executor-api.js';
+export { abortSignal, contextTasks, refuse } from './engine/executor-api.js';
 export type { Additions, Feature, HostParts, Route, Upgrade, Visit } from './feature.js';
 export { type Host, startHost } from './host.js';
 export { DEFAULT_LIMITS, type ErrorListener, type HostedAgent, type HostOptions, type Limits } from './options.js';

@@ -22,6 +22,8 @@ export interface Database extends Sql {
   exclusively<T>(work: (transaction: Sql) => Promise<T>): Promise<T>;
   /** Runs `writeAppends` in a transaction, for an engine that has a quicker way to than `transaction`. */
   writeAppends?(appends: readonly Append[]): Promise<boolean[]>;
+  /** Whether `writeAppends` now joins the groups that it is given during a commit, so that none need be held back. */
+  joinsGroups?(): boolean;
   /** Whether the host of that name may still be running its tasks. */
   isAlive(writer: string): Promise<boolean>;
   /** Calls back after another host commits: with the tasks that changed, or with nothing if any may have. */

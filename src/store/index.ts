@@ -5,6 +5,7 @@ import { describeDatabase, isPostgresUrl } from './postgres/location.js';
 import { Store } from './store.js';
 
 export type { Database, Sql, SqlValue, Transaction } from './database.js';
+export type { NewRecord } from './records/writes.js';
 export type { Store } from './store.js';
 export * from './types.js';
 export { DatabaseUnavailable } from './unavailable.js';

@@ -1,4 +1,5 @@
 import { overRows, type Sql, type SqlValue } from './database.js';
+import { Groups } from './groups.js';
 import { type Cursor, NO_TASK, type Scope, type TaskFilter, type TaskRow } from './types.js';
 
 export const TASK_COLUMNS =
@@ -6,6 +7,13 @@ export const TASK_COLUMNS =
 const IN_SCOPE = 'agent = ? AND tenant = ? AND caller = ?';
 /** How much of a log is fetched at once for a reader that has fallen behind. */
 const ROWS_PER_READ = 8;
+const FULL_LOOKUP = 8;
+
+interface MessageRow {
+  key: string;
+  taskId: string;
+  seq: number;
+}
 
 interface EventRow {
   id: string;
@@ -17,6 +25,10 @@ const selectTasks = overRows<TaskRow>('?', (ids) => `SELECT ${TASK_COLUMNS} FROM
 const selectLogs = overRows<EventRow>(
   '?',
   (ids) => `SELECT task_id AS id, seq, body FROM events WHERE task_id IN (${ids}) ORDER BY task_id, seq`,
+);
+const selectMessages = overRows<MessageRow>(
+  '?',
+  (keys) => `SELECT message_key AS key, task_id AS "taskId", seq FROM messages WHERE message_key IN (${keys})`,
 );
 
 function matching(scope: Scope, { contextId, state, since }: TaskFilter): [string, SqlValue[]] {
@@ -37,6 +49,19 @@ function matching(scope: Scope, { contextId, state, since }: TaskFilter): [strin
 
 /** The store's queries that change nothing. */
 export class Reads {
+  /** Every message that arrives is looked for, and beginning a read costs several times more than one lookup. */
+  readonly #lookups = new Groups<string, MessageRow | undefined>(
+    async (keys) => {
+      const rows = await selectMessages(
+        this.sql,
+        keys.map((key) => [key]),
+      );
+      const found = new Map(rows.map((row) => [row.key, row]));
+      return keys.map((key) => found.get(key));
+    },
+    { full: FULL_LOOKUP },
+  );
+
   constructor(private readonly sql: Sql) {}
 
   async task(scope: Scope, id: string): Promise<TaskRow | undefined> {
@@ -79,9 +104,8 @@ export class Reads {
   }
 
   /** Where the message with this key was recorded. */
-  async message(key: string): Promise<{ taskId: string; seq: number } | undefined> {
-    const statement = 'SELECT task_id AS "taskId", seq FROM messages WHERE message_key = ?';
-    return (await this.sql.query<{ taskId: string; seq: number }>(statement, [key]))[0];
+  message(key: string): Promise<MessageRow | undefined> {
+    return this.#lookups.add(key);
   }
 
   list(scope: Scope, filter: TaskFilter, limit: number, after?: Cursor): Promise<TaskRow[]> {

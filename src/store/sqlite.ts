@@ -4,6 +4,7 @@ import type { Database } from './database.js';
 import { Connection } from './sqlite-connection.js';
 import { Presence } from './sqlite-presence.js';
 import { CommitThread } from './sqlite-thread.js';
+import type { Append } from './types.js';
 import { writeAppends } from './writes.js';
 
 /** A host that answers one question and exits makes fewer appends than this, and never pays for starting a thread. */
@@ -22,6 +23,8 @@ export async function openSqlite(path: string): Promise<Database> {
   const presence = new Presence(`${file}-hosts`);
   const listeners: (() => void)[] = [];
   let last: Promise<unknown> = Promise.resolve();
+  /** The end of the latest work on this thread's connection. */
+  let lastHere = last;
   let appended = 0;
   let thread: CommitThread | undefined;
 
@@ -31,6 +34,14 @@ export async function openSqlite(path: string): Promise<Database> {
 
   function inTurn<T>(work: () => Promise<T>): Promise<T> {
     const result = last.then(work);
+    last = result.catch(() => {});
+    lastHere = last;
+    return result;
+  }
+
+  /** The thread keeps its own work in order, so its groups wait only for work here. */
+  function onThread(to: CommitThread, appends: readonly Append[]): Promise<boolean[]> {
+    const result = lastHere.then(() => to.write(appends));
     last = result.catch(() => {});
     return result;
   }
@@ -50,10 +61,10 @@ export async function openSqlite(path: string): Promise<Database> {
       if (appended >= APPENDS_BEFORE_THREAD) thread ??= new CommitThread(file, { onReady, onChange });
       // An attachment is a function, which cannot be sent to another thread.
       const canSend = appends.every(({ message }) => !message?.attachment);
-      return inTurn(() =>
-        canSend && thread?.isReady ? thread.write(appends) : writing.transaction((sql) => writeAppends(sql, appends)),
-      );
+      if (canSend && thread?.isReady) return onThread(thread, appends);
+      return transaction((sql) => writeAppends(sql, appends));
     },
+    joinsGroups: () => thread?.isReady ?? false,
     scrub: () => inTurn(() => writing.scrub()),
     isAlive: async (writer) => writer === presence.writer || presence.isAlive(writer),
     onChange: (listener) => void listeners.push(listener),

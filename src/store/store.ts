@@ -1,4 +1,5 @@
 import type { Database } from './database.js';
+import { Groups } from './groups.js';
 import { Reads } from './reads.js';
 import type { Append, TaskRow } from './types.js';
 import { removeTasks, seizeTask, writeAppends } from './writes.js';
@@ -9,23 +10,17 @@ export type Watcher = (row: TaskRow) => void;
 /** Hears of each of this host's group commits: what it wrote, or nothing if it failed, and how long it took. */
 export type CommitListener = (written: readonly Append[] | undefined, ms: number) => void;
 
-interface Waiting {
-  take(): Append;
-  resolve(written: boolean): void;
-  reject(error: unknown): void;
-}
-
 const RETRY_WAKE_MS = 250;
-/** A group this large starts at once, so that the disk works on it while the next is gathered. */
-const FULL_GROUP = 16;
+const FULL_GROUP = 8;
 
 /** Tasks as append-only logs of numbered events. It keeps events as lines of text, and never looks inside one. */
 export class Store extends Reads {
   readonly #watchers = new Map<string, Set<Watcher>>();
   readonly #commitListeners: CommitListener[] = [];
-  #waiting: Waiting[] = [];
-  #committing: Promise<void> | undefined;
-  #startEarly: (() => void) | undefined;
+  readonly #commits = new Groups<() => Append, boolean>((takes) => this.#commit(takes.map((take) => take())), {
+    full: FULL_GROUP,
+    overlaps: () => this.database.joinsGroups?.() ?? false,
+  });
   #closed = false;
 
   constructor(readonly database: Database) {
@@ -38,10 +33,7 @@ export class Store extends Reads {
    * Resolves to true once the events are on disk, or to false if another writer came first and nothing was written.
    */
   append(take: () => Append): Promise<boolean> {
-    return new Promise((resolve, reject) => {
-      if (this.#waiting.push({ take, resolve, reject }) === FULL_GROUP) this.#startEarly?.();
-      this.#committing ??= this.#commitAll();
-    });
+    return this.#commits.add(take);
   }
 
   /** Makes this host the writer of a task in progress, and fences out the last. Undefined if the task is at rest. */
@@ -68,38 +60,22 @@ export class Store extends Reads {
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#committing;
+    await this.#commits.done();
     await this.database.close();
   }
 
-  async #commitAll(): Promise<void> {
+  async #commit(appends: readonly Append[]): Promise<boolean[]> {
     const { database } = this;
-    while (this.#waiting.length > 0) {
-      // Requests that are already in the sockets' buffers get to share this commit's wait for the disk.
-      await new Promise<void>((resolve) => {
-        this.#startEarly = resolve;
-        if (this.#waiting.length >= FULL_GROUP) resolve();
-        else setImmediate(resolve);
-      });
-      const group = this.#waiting.map((waiting) => ({ waiting, append: waiting.take() }));
-      this.#waiting = [];
-      // Of two appends to one task, both made from the same row, only the first can stand.
-      const firsts = new Map(group.toReversed().map(({ append }) => [append.after.id, append]));
-      const appends = [...firsts.values()].reverse();
-      const start = performance.now();
-      let written: Append[] | undefined;
-      try {
-        const outcomes = await (database.writeAppends?.(appends) ??
-          database.transaction((sql) => writeAppends(sql, appends)));
-        written = appends.filter((_, index) => outcomes[index]);
-        const stood = new Set(written);
-        for (const { waiting, append } of group) waiting.resolve(stood.has(append));
-      } catch (error) {
-        for (const { waiting } of group) waiting.reject(error);
-      }
+    const start = performance.now();
+    let written: Append[] | undefined;
+    try {
+      const outcomes = await (database.writeAppends?.(appends) ??
+        database.transaction((sql) => writeAppends(sql, appends)));
+      written = appends.filter((_, index) => outcomes[index]);
+      return outcomes;
+    } finally {
       for (const listener of this.#commitListeners) listener(written, performance.now() - start);
     }
-    this.#committing = undefined;
   }
 
   async #wakeFromDatabase(ids: readonly string[] = [...this.#watchers.keys()]): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Sql } from './database.js';
+import type { NewRecord } from './records/writes.js';
 
 /** Whose a task is. No read crosses from one scope to another. The anonymous caller and the default tenant are ''. */
 export interface Scope {
@@ -37,6 +38,8 @@ export interface Append {
   readonly after: TaskRow;
   /** One line of text each, numbered on from `before.seq`. */
   readonly events: readonly string[];
+  /** Written if, and only if, the events are. */
+  readonly records?: readonly NewRecord[] | undefined;
   /** Names the caller's message that is event `seq`. Nothing is written if the key is taken. */
   readonly message?:
     | { readonly key: string; readonly seq: number; readonly attachment?: Attachment | undefined }

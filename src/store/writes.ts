@@ -1,5 +1,6 @@
 import { overRows, type Sql, type SqlValue, type Transaction } from './database.js';
 import { TASK_COLUMNS } from './reads.js';
+import { writeRecords } from './records/writes.js';
 import { type Append, NO_TASK, type TaskRow } from './types.js';
 
 /** Events share a row up to this many characters: few rows to write, and little to hold for a reader. */
@@ -71,8 +72,11 @@ function recount(sql: Sql, changes: readonly { before?: TaskRow | undefined; aft
   );
 }
 
-/** Writes a group of appends, each to a different task, and says of each whether it stood. */
-export async function writeAppends(transaction: Transaction, appends: readonly Append[]): Promise<boolean[]> {
+/** Writes a group of appends, and says of each whether it stood. */
+export async function writeAppends(transaction: Transaction, group: readonly Append[]): Promise<boolean[]> {
+  // Of two appends to one task, both made from the same row, only the first can stand.
+  const tasks = new Set<string>();
+  const appends = group.filter(({ after }) => !tasks.has(after.id) && tasks.add(after.id));
   const keyed = appends.flatMap(({ message, after }) => (message ? [[message.key, after.id, message.seq]] : []));
   const firstSeen = idsOf(await insertMessages(transaction, keyed));
   const fresh = appends.filter(({ message, after }) => !message || firstSeen.has(after.id));
@@ -98,11 +102,15 @@ export async function writeAppends(transaction: Transaction, appends: readonly A
   for (const { message, after } of written) {
     if (message?.attachment) await message.attachment(transaction, after.id, message.seq);
   }
+  await writeRecords(
+    transaction,
+    written.flatMap(({ records }) => records ?? []),
+  );
   await recount(transaction, written);
   // No other host can be watching a task that is new.
   await transaction.announce(written.flatMap(({ before }) => before?.id ?? []));
   const stood = new Set(written);
-  return appends.map((append) => stood.has(append));
+  return group.map((append) => stood.has(append));
 }
 
 /** Takes a task in progress from whichever host writes it, however busy that host is. */

@@ -38,7 +38,7 @@ export async function checkWithLedger(
     { ...submission, carried: [...(submission.carried ?? []), ...(options.trustCarried ? [] : carried)] },
     { ...options, vouched: [...(options.vouched ?? []), ...vouched] },
   );
-  return { ...checked, foreign: new Set(vouched), cited };
+  return { foreign: new Set(vouched), cited, ...checked };
 }
 
 /** Checks a submission that came in parcels, and its chain of custody, without being a hop of that chain. */

@@ -158,8 +158,8 @@ export function consultAll(citations: Citation[], lookups: Map<string, Lookup>, 
   const isMissing = ({ failure }: Consulted) =>
     failure?.code === 'quote_not_found' || failure?.code === 'quote_altered';
   return all.map((source) => {
-    const { shared, quote, ...unquoted } = source.citation;
-    if (!shared || !source.failure) return source;
+    if (!source.citation.shared || !source.failure) return source;
+    const { shared: _, quote, ...unquoted } = source.citation;
     const others = all.filter((other) => other !== source && other.citation.shared && other.citation.quote === quote);
     // Found in another source, or perhaps in one that could not be consulted: this one is not at fault.
     if (others.some(({ failure }) => !failure)) return look(unquoted);

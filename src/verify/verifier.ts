@@ -57,9 +57,11 @@ function entryOf(
     }
   }
   const findings = findingsOf(observations, context.policy, weighed.earned !== undefined, subject.location);
+  const { verdict, flagged } = verdictOf(findings, weighed.earned);
   const entry: ClaimReport = {
     claim: subject.claim,
-    ...verdictOf(findings, weighed.earned),
+    verdict,
+    flagged,
     support: weighed.support,
     sources: sources.map((source, index) => sourceReportOf(source, weighed.read?.get(index))),
     findings,

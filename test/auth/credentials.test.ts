@@ -15,6 +15,7 @@ const WAYS = [
   ['HTTP+JSON', '1.0'],
   ['GRPC', '1.0'],
   ['JSONRPC', '0.3'],
+  ['HTTP+JSON', '0.3'],
   ['GRPC', '0.3'],
 ];
 

@@ -23,9 +23,22 @@ test("the card is the upstream's, with the extension, and without its address an
   expect(JSON.stringify(client.card)).not.toMatch(new RegExp(`x-key|${upstream.url}`));
 });
 
+test("the upstream's extended card passes too, with the extension", async () => {
+  const agent = { card: { capabilities: { extendedAgentCard: true } }, extended: { description: 'For members.' } };
+  const apiKey = 'ann-key-'.repeat(5);
+  const auth = { apiKeys: [{ caller: 'ann', sha256: sha256(apiKey) }] };
+  const options = { agent, gateway: { extendedCard: true }, auth, client: { apiKey } };
+  const { client, upstream } = await gatewayFor(() => {}, options);
+  const card = await client.sdk.getAgentCard();
+  expect([client.card.description, card.description]).toEqual(['Knows nothing of citations.', 'For members.']);
+  expect(card.capabilities?.extensions.map(({ uri }) => uri)).toContain(EXTENSION_URI);
+  expect(JSON.stringify(card)).not.toContain(upstream.url);
+});
+
 describe.each([
   ['JSON-RPC', {}],
   ['HTTP+JSON', { binding: 'HTTP+JSON' }],
+  ['gRPC', { binding: 'GRPC' }],
   ['version 0.3', { version: '0.3' }],
   ['no streaming', { streaming: false }],
 ])('an upstream with %s', (_, agent) => {
@@ -226,12 +239,28 @@ describe('failures', () => {
     expect([envelopesOf(task), verdicts(task.status?.message)]).toEqual([[envelope()], ['quoted']]);
   });
 
-  test('a protocol error is named', async () => {
-    const before = (request, response) => refuse(request, response, -32005, 'No images.');
-    const task = await (await gatewayFor(() => {}, { agent: { before } })).send(GO);
-    expect(stateOf(task)).toBe('FAILED');
-    expect(textOf(task.status?.message?.parts ?? [])).toMatch(/CONTENT_TYPE_NOT_SUPPORTED: No images/);
+  test.each([
+    [-32005, 'CONTENT_TYPE_NOT_SUPPORTED'],
+    [-32602, 'INVALID_PARAMS'],
+    [-32004, 'UNSUPPORTED_OPERATION'],
+    [-32008, 'EXTENSION_SUPPORT_REQUIRED'],
+  ])('a message that the upstream refuses with %i gets that error, and no task', async (code, reason) => {
+    const before = (request, response) => refuse(request, response, code, 'No images.');
+    const { send, client } = await gatewayFor(() => {}, { agent: { before } });
+    await expect(send(CITED)).rejects.toMatchObject({ reason, message: 'No images.', envelopeCode: code });
+    await expect(collect(client.stream(requestOf(GO)))).rejects.toMatchObject({ reason });
+    expect((await client.list()).totalSize).toBe(0);
   });
+
+  test.each([-32600, -32603])(
+    "the error %i, which is not the caller's fault, fails the task and is named",
+    async (code) => {
+      const before = (request, response) => refuse(request, response, code, 'Wrong key.');
+      const task = await (await gatewayFor(() => {}, { agent: { before } })).send(GO);
+      expect(stateOf(task)).toBe('FAILED');
+      expect(textOf(task.status?.message?.parts ?? [])).toMatch(/The upstream agent answered \w+: Wrong key/);
+    },
+  );
 
   test('why the upstream cannot be reached is told to the operator, and not to the caller', async () => {
     const errors: unknown[] = [];

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { promisify } from 'node:util';
 import { AgentCard, Message, Task, TaskArtifactUpdateEvent, TaskStatusUpdateEvent } from '@a2a-js/sdk';
 import {
   DefaultRequestHandler,
@@ -8,6 +9,8 @@ import {
   type RequestContext,
 } from '@a2a-js/sdk/server';
 import { jsonRpcHandler, restHandler, UserBuilder } from '@a2a-js/sdk/server/express';
+import { A2AService, grpcService } from '@a2a-js/sdk/server/grpc';
+import { Server, ServerCredentials } from '@grpc/grpc-js';
 import express from 'express';
 
 /** What a test's agent can do in one turn. Parts are wire JSON. */
@@ -58,24 +61,41 @@ export async function stockAgent(
     skills: [{ id: 'work', name: 'Work', description: 'Works.', tags: ['work'] }],
     ...options.card,
   };
-  const card = { ...common, supportedInterfaces: [{ url, protocolBinding: binding, protocolVersion: version }] };
+  const grpc = new Server();
+  const bind = promisify(grpc.bindAsync.bind(grpc));
+  const address =
+    binding === 'GRPC' ? `127.0.0.1:${await bind('127.0.0.1:0', ServerCredentials.createInsecure())}` : url;
+  const card = {
+    ...common,
+    supportedInterfaces: [{ url: address, protocolBinding: binding, protocolVersion: version }],
+  };
   const turns = new Map();
-  const requestHandler = new DefaultRequestHandler(AgentCard.fromJSON(card), new InMemoryTaskStore(), {
-    async execute(request, bus) {
-      turns.set(request.taskId, request);
-      await work(turnOf(request, bus));
-      bus.finished();
+  const requestHandler = new DefaultRequestHandler(
+    AgentCard.fromJSON(card),
+    new InMemoryTaskStore(),
+    {
+      async execute(request, bus) {
+        turns.set(request.taskId, request);
+        await work(turnOf(request, bus));
+        bus.finished();
+      },
+      async cancelTask(id, bus) {
+        await cancel?.(turnOf(turns.get(id), bus));
+      },
     },
-    async cancelTask(id, bus) {
-      await cancel?.(turnOf(turns.get(id), bus));
-    },
-  });
+    undefined,
+    undefined,
+    undefined,
+    async () => AgentCard.fromJSON({ ...card, ...options.extended }),
+  );
   const legacy = { ...common, url, protocolVersion: '0.3.0', preferredTransport: binding };
   app.get('/.well-known/agent-card.json', (_, response) => void response.json(version === '0.3' ? legacy : card));
   if (before) app.use(express.json(), before);
   const routes = { requestHandler, userBuilder: UserBuilder.noAuthentication, legacyCompat: { enabled: true } };
   app.use((binding === 'JSONRPC' ? jsonRpcHandler : restHandler)(routes));
+  grpc.addService(A2AService, grpcService(routes as never));
   const close = () => {
+    grpc.forceShutdown();
     server.close();
     server.closeAllConnections();
   };

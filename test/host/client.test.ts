@@ -20,6 +20,7 @@ test.each([
   ['HTTP+JSON', '1.0'],
   ['GRPC', '1.0'],
   ['JSONRPC', '0.3'],
+  ['HTTP+JSON', '0.3'],
   ['GRPC', '0.3'],
 ])('%s %s sends, streams, resumes, gets and cancels', async (binding, version) => {
   const { host } = await (await world()).host();

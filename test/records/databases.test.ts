@@ -1,8 +1,11 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { audit, openRecords } from '../../src/api/index.js';
 import { recheckDue } from '../../src/api/records/recheck.js';
+import { rowOfAnswer } from '../../src/api/records/stored.js';
 import { createCapture } from '../../src/custody/digest.js';
+import { until } from '../host/harness/index.js';
 import { newPostgres, POSTGRES_URL } from '../host/harness/postgres.js';
 import { envelope, portEnvelope, SOURCES, URL_PORT, URL_Q3 } from '../mill.js';
 import { agent, folder } from './chains.js';
@@ -45,6 +48,26 @@ describe.each(DATABASES)('two hosts on %s', (_, location) => {
     await a.erase({ source: URL_Q3 }, OWNER);
     expect(await b.references.read(url.slice(-43))).toBeUndefined();
     expect(await audit(await b.export(id), b)).toMatchObject({ intact: true, report: { summary: { quoted: 1 } } });
+  });
+
+  test("write a record with its task's events or not at all, whatever its message's id", async () => {
+    const [{ store, keyring }, b] = await pair();
+    const scope = { agent: 'a', ...OWNER };
+    const append = async (id, messageId, key = id) => {
+      const emission = await (await agent('writer', { keyring })).answer({ text: 'Hello.', messageId });
+      const after = { id, contextId: 'c', state: 3, statusAt: 1, seq: 1, size: 1, fence: 1, writer: null, ...scope };
+      const records = [rowOfAnswer(emission, OWNER)];
+      const stood = await store.append(() => ({ after, events: ['first'], message: { key, seq: 1 }, records }));
+      return [stood, (await b.named(emission.receipt, OWNER)).length];
+    };
+    // Twice, since SQLite's commits move to a thread of their own after a while.
+    for (const round of ['first', 'later']) {
+      const ids = ['plain', 'with\0nul', randomBytes(5000).toString('hex')];
+      expect(await Promise.all(ids.map((id, n) => append(`${round}${n}`, id)))).toEqual(ids.map(() => [true, 1]));
+      expect(await append(`${round} retry`, 'again', `${round}0`)).toEqual([false, 0]);
+      await Promise.all(Array.from({ length: 64 }, (_, n) => append(`${round} filler ${n}`)));
+      await until(() => expect(store.database.joinsGroups?.()).not.toBe(false));
+    }
   });
 
   test('recheck each answer once when it is due, and delete it when it is old', async () => {

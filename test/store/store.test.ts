@@ -123,6 +123,28 @@ describe.each(databases)('on $name', (database) => {
   });
 });
 
+test("SQLite's log stays small under steady writes, and all that was written is read after a close", async () => {
+  const file = join(scratchFolder(), 'tasks.db');
+  const store = await openStore(file);
+  const event = (id) => id.padEnd(10_000, id);
+  let made = 0;
+  let largest = 0;
+  const writer = async () => {
+    while (made < 8000) {
+      const id = `t${made++}`;
+      expect(await store.append(() => ({ after: rowOf(id, { size: 10_000 }), events: [event(id)] }))).toBe(true);
+      if (made % 100 === 0) largest = Math.max(largest, statSync(`${file}-wal`).size);
+    }
+  };
+  await Promise.all(Array.from({ length: 32 }, writer));
+  await store.close();
+  // 80 MB were written. A log that is never emptied would be larger still.
+  expect(largest).toBeLessThan(80e6);
+  const again = await open(file);
+  expect(await again.database.query('PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }]);
+  expect([await again.count(scope, {}), await again.eventsAfter('t7999', 0)]).toEqual([8000, [event('t7999')]]);
+});
+
 test.skipIf(process.platform === 'win32')("a new SQLite file is its owner's alone", async () => {
   const file = join(scratchFolder(), 'new', 'tasks.db');
   await open(file);

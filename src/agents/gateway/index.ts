@@ -3,7 +3,6 @@ import type { AgentExecutionEvent, AgentExecutor, RequestContext } from '@a2a-js
 import { CITATION_EXTENSION, type CitationOptions, citationsOf, withCitations } from '../../api/a2a.js';
 import type { Verifier } from '../../api/verifier.js';
 import { abortSignal, type ConnectOptions, connect, type ErrorListener, type HostedAgent } from '../../host/index.js';
-import { lingering } from './lingering.js';
 import { Relay } from './relay.js';
 import { Upstream } from './upstream.js';
 
@@ -17,6 +16,8 @@ export interface GatewayOptions extends Pick<CitationOptions, 'onAnswer'> {
   upstream?: ConnectOptions;
   /** The upstream writes only text, so an answer with no envelope at all has not dropped those that it was sent. */
   textOnly?: boolean;
+  /** Serve the upstream's extended card too, if it has one. The host must then have `auth`. */
+  extendedCard?: boolean;
   /** Hears why the upstream could not be reached, which callers are not told. */
   onError?: ErrorListener;
 }
@@ -52,13 +53,14 @@ export async function createGateway(options: GatewayOptions): Promise<HostedAgen
   );
   const executor: AgentExecutor = {
     async execute(request, bus) {
-      const held = lingering(bus);
-      await checked.execute(request, held).finally(held.flush);
+      await checked.execute(request, bus);
       // The wrapper signs completed answers only, and lets no receipt through that is not its own.
       const status = signedStatuses.get(request);
       if (status) bus.publish(status);
     },
     cancelTask: (_id, _bus, task?: Task) => upstream.cancel(task),
   };
-  return { card: cardFor(upstream.card), executor };
+  const extended =
+    options.extendedCard && (await upstream.extendedCard().catch((error) => options.onError?.(error, {})));
+  return { card: cardFor(upstream.card), ...(extended && { extendedCard: cardFor(extended) }), executor };
 }

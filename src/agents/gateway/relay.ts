@@ -14,11 +14,12 @@ import { ArtifactCollector, dataOf, dataPart, parcelOf, textOf } from '../../api
 import type { Emission, Hop } from '../../contract/hop.js';
 import type { Parcel } from '../../contract/parcel.js';
 import { looksLikeEnvelope } from '../../contract/recognise.js';
-import { abortSignal } from '../../host/index.js';
+import { abortSignal, refuse } from '../../host/index.js';
 import { callerOf } from '../task-executor.js';
 import { envelopesFromText } from './envelopes-from-text.js';
 import { bare, isCustodial } from './held-back.js';
 import type { GatewayOptions } from './index.js';
+import { refusalOfMessage } from './refusal.js';
 import { LINK_KEY, type Link, linkOf, scoped, type Upstream } from './upstream.js';
 
 /** How long the upstream has to close a stream that has said all. One that ends by itself keeps its connection. */
@@ -172,6 +173,8 @@ export class Relay {
 
   private async fail(error: unknown, wasDelivered: boolean): Promise<undefined> {
     if (this.listener.signal.aborted) return;
+    const passed = refusalOfMessage(error);
+    if (passed && (await refuse(this.request, passed))) return;
     const { task, taskId } = this.request;
     const refusal = error instanceof A2AError ? error : undefined;
     if (!refusal) this.options.onError?.(error, { taskId });

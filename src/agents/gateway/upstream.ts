@@ -34,6 +34,10 @@ export class Upstream {
     return this.client.card;
   }
 
+  async extendedCard(): Promise<AgentCard | undefined> {
+    return this.card.capabilities?.extendedAgentCard ? this.client.sdk.getAgentCard() : undefined;
+  }
+
   /** Sends a message, and gives each response until the upstream ends the stream or `listener` is aborted. */
   async *send(request: RequestContext, message: Message, listener: AbortController): AsyncGenerator<StreamResponse> {
     const link = linkOf(request.task);

@@ -1,22 +1,33 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AgentExecutor } from '@a2a-js/sdk/server';
-import type { Store } from '../../store/index.js';
+import type { Emission } from '../../contract/hop.js';
+import type { NewRecord, Store } from '../../store/index.js';
+import type { Owner } from '../../store/records/schema.js';
 import { JWKS_PATH } from './jwks.js';
 import { KEEPER_KEY, type Keeper } from './keeper.js';
 import type { RecheckOptions } from './recheck.js';
 import { openRecords, type Records, type RecordsOptions } from './records.js';
 import { REFERENCE_PATH } from './references.js';
+import { rowOfAnswer } from './stored.js';
 
 const EXPIRE_EVERY_MS = 3_600_000;
 const RECHECK_EVERY_MS = 60_000;
 
 /** Has the answers of an executor recorded, if it uses `withCitations`. It works under any host of the official SDK. */
 export function keeping(executor: AgentExecutor, records: Records): AgentExecutor {
+  return keepingBy(executor, records, (emission, owner) => records.keep(emission, owner));
+}
+
+function keepingBy(
+  executor: AgentExecutor,
+  records: Records,
+  keep: (emission: Emission, owner: Owner, taskId: string) => Promise<void>,
+): AgentExecutor {
   const execute: AgentExecutor['execute'] = (request, bus) => {
     const { tenant = '', user, state } = request.context;
     const owner = { tenant, caller: user?.isAuthenticated ? user.userName : '' };
     const keeper: Keeper = {
-      keep: (emission) => records.keep(emission, owner),
+      keep: (emission) => keep(emission, owner, request.taskId),
       evidence: records.references.evidenceFor(owner, request.taskId),
       keyring: records.keyring,
     };
@@ -58,6 +69,7 @@ export interface RecordsFeatureOptions extends Omit<RecordsOptions, 'db'> {
 /** What the feature uses of `HostParts`. */
 interface Host {
   readonly store: Store;
+  readonly engine: { attach(taskId: string, record: NewRecord): boolean };
   readonly origin: string;
   readonly agents: ReadonlyMap<string, { readonly executor: AgentExecutor }>;
   schedule(name: string, ms: number, job: () => Promise<void>): void;
@@ -74,7 +86,12 @@ export function recordsFeature({ retentionDays, publish = true, recheck, ...opti
     const records = await openRecords({ ...options, db: host.store });
     const closing = new AbortController();
     recordsOfStores.set(host.store, records);
-    for (const agent of host.agents.values()) Object.assign(agent, { executor: keeping(agent.executor, records) });
+    // In the commit of the answer itself, which saves a wait for the disk.
+    const keep = async (emission: Emission, owner: Owner, taskId: string) => {
+      if (!host.engine.attach(taskId, rowOfAnswer(emission, owner))) await records.keep(emission, owner);
+    };
+    for (const agent of host.agents.values())
+      Object.assign(agent, { executor: keepingBy(agent.executor, records, keep) });
     const handle = async ({ request, response }: { request: IncomingMessage; response: ServerResponse }) => {
       if (!(await serveRecords(records, request, response))) response.writeHead(404).end();
     };

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CitewireError } from '../../contract/errors.js';
 import type { Emission } from '../../contract/hop.js';
 import { type Bundle, sealBundle } from '../../custody/bundle.js';
 import { captureDigest, vouchFor } from '../../custody/capture-part.js';
 import { openReceipt } from '../../custody/receipt.js';
+import { Groups } from '../../store/groups.js';
 import type { Database, Store } from '../../store/index.js';
 import { keyRow } from '../../store/records/keys.js';
 import { blobsOf, type RecordRow, recordsNamed, tombstonesOf } from '../../store/records/reads.js';
@@ -18,7 +18,7 @@ import type { EraseOptions, EraseTarget, Erasure } from './erase.js';
 import type { KeyState } from './key-files.js';
 import type { Recheck, RecheckOptions } from './recheck.js';
 import { type ReferenceOptions, References } from './references.js';
-import { keptIn, keptOf, rowOf } from './stored.js';
+import { keptIn, rowOfAnswer } from './stored.js';
 
 export const ANONYMOUS: Owner = { tenant: '', caller: '' };
 
@@ -38,7 +38,10 @@ export interface ExportOptions extends Partial<Owner> {
 export class Records {
   readonly database: Database;
   readonly references: References;
-  private group: { records: NewRecord[]; written: Promise<void> } | undefined;
+  private readonly commits = new Groups<NewRecord, void>(async (records) => {
+    await this.database.transaction((sql) => writeRecords(sql, records));
+    return [];
+  });
 
   constructor(
     readonly store: Store,
@@ -50,19 +53,8 @@ export class Records {
   }
 
   /** Stores a signed answer, and resolves once it is on disk. Answers of one moment share a commit. */
-  async keep(emission: Emission, { tenant, caller }: Owner = ANONYMOUS): Promise<void> {
-    const signedAt = Date.parse(emission.report.custody?.hops.at(-1)?.signed_at ?? '') || Date.now();
-    const row = rowOf(keptOf(emission), { receipt: emission.receipt, tenant, caller, signedAt });
-    if (!this.group) {
-      const records: NewRecord[] = [];
-      const written = nextTurn().then(() => {
-        this.group = undefined;
-        return this.database.transaction((sql) => writeRecords(sql, records));
-      });
-      this.group = { records, written };
-    }
-    this.group.records.push(row);
-    return this.group.written;
+  async keep(emission: Emission, owner: Owner = ANONYMOUS): Promise<void> {
+    await this.commits.add(rowOfAnswer(emission, owner));
   }
 
   /** The bundle of a task's latest answer, or of the answer with this message id or receipt. */
@@ -145,7 +137,7 @@ export class Records {
   }
 
   async close(): Promise<void> {
-    await this.group?.written.catch(() => {});
+    await this.commits.done();
     await this.references.close();
     if (this.options.db !== this.store) await this.store.close();
   }

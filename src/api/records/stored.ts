@@ -6,6 +6,7 @@ import { type CapturePart, capturePartOf } from '../../custody/capture-part.js';
 import { sha256 } from '../../custody/digest.js';
 import { namesOf, SourceNames } from '../../custody/source-names.js';
 import type { RecordRow } from '../../store/records/reads.js';
+import type { Owner } from '../../store/records/schema.js';
 import type { NewRecord } from '../../store/records/writes.js';
 
 /** An answer as its operator keeps it. */
@@ -25,6 +26,9 @@ export interface Body {
   withheld: Shelved[];
 }
 
+/** Another agent may choose a message's id. PostgreSQL would refuse a NUL or a long key, and the whole commit with it. */
+const INDEXABLE = /^\P{Cc}{1,512}$/u;
+
 /** What the database names a source by. */
 export const sourceDigest = (url: string): string => sha256(sourceKey(url));
 
@@ -39,7 +43,7 @@ export function keptOf(emission: Emission): Kept {
 
 export function rowOf(
   { record, withheld }: Kept,
-  head: Pick<RecordRow, 'receipt' | 'tenant' | 'caller' | 'signedAt'>,
+  { receipt, tenant, caller, signedAt }: Pick<RecordRow, 'receipt' | 'tenant' | 'caller' | 'signedAt'>,
 ): NewRecord {
   const blobs = new Map<string, unknown>();
   const shelve = ({ text, capture: { regions, ...capture }, ...part }: CapturePart): Shelved => {
@@ -59,13 +63,21 @@ export function rowOf(
     ...[...record.captures, ...withheld].flatMap(({ capture }) => namesOf(capture)),
   ]);
   return {
-    ...head,
+    receipt,
+    tenant,
+    caller,
+    signedAt,
     taskId: record.task_id,
-    messageId: record.message_id ?? null,
+    messageId: record.message_id && INDEXABLE.test(record.message_id) ? record.message_id : null,
     body: JSON.stringify(body),
     sources: [...urls].map(sourceDigest),
     blobs,
   };
+}
+
+export function rowOfAnswer(emission: Emission, { tenant, caller }: Owner): NewRecord {
+  const signedAt = Date.parse(emission.report.custody?.hops.at(-1)?.signed_at ?? '') || Date.now();
+  return rowOf(keptOf(emission), { receipt: emission.receipt, tenant, caller, signedAt });
 }
 
 export function bodyOf(row: RecordRow): Body {

@@ -15,12 +15,12 @@ interface GatewayFlags extends ServeFlags, JudgeFlags, CredentialFlags {
 }
 
 export function runGateway(url: string, given: GatewayFlags): Promise<void> {
-  return runServe(given, async (flags) => {
+  return runServe(given, async (flags, extendedCard) => {
     const { name: agent, judge, textOnly, binding } = flags;
     const upstream = { ...(await connectOptions(flags)), binding };
     const policy = { ...(await loadPolicy(flags.policy)), ...(flags.reject && { on_rejected: 'reject' as const }) };
     const verifier = await createVerifier({ ...(await tenantSourceOptions(flags)), judge, policy });
-    const gateway = await createGateway({ url, agent, verifier, textOnly, upstream, onError: logError });
+    const gateway = await createGateway({ url, agent, verifier, textOnly, upstream, extendedCard, onError: logError });
     return { agents: [gateway], close: () => verifier.close() };
   });
 }

@@ -64,7 +64,7 @@ function announce(host: Host, db: string, hasConsole: boolean, json: boolean | u
 /** Hosts agents until a signal comes. `load` is called once for each tenant, with that tenant's settings. */
 export async function runServe<Flags extends ServeFlags>(
   given: Flags,
-  load: (flags: Flags) => Promise<Team> = teamLoader(),
+  load: (flags: Flags, hasAuth: boolean) => Promise<Team> = teamLoader(),
 ): Promise<void> {
   const file = configPath(given.config);
   const config = await loadConfig(file);
@@ -87,7 +87,7 @@ export async function runServe<Flags extends ServeFlags>(
   try {
     const ofSections = await Promise.all(SECTIONS.map((each) => each.features(config, context)));
     const features = [...ofSections.flat(), ...(await registryFeatures(config))];
-    for (const [tenant, own] of tenants) teams.set(tenant, await load(own));
+    for (const [tenant, own] of tenants) teams.set(tenant, await load(own, settings.auth !== undefined));
     const options = { ...settings, agents: mergeTeams(teams), features, db, port, onError };
     const host = await startHost(options).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'EADDRINUSE') throw error;

@@ -66,30 +66,40 @@ export class Exchange {
    * so an error before it is thrown, for the binding to give as a plain reply.
    */
   async stream(groups: AsyncIterable<string[]>, framing: Framing, headers: () => OutgoingHttpHeaders): Promise<void> {
-    const { response, limits } = this;
+    const { response } = this;
     const write = (text: string) => {
       if (!response.headersSent) {
         const sse = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' };
         response.writeHead(200, { ...sse, ...headers() });
       }
-      return response.write(text);
+      response.write(text);
     };
-    const heartbeat = setInterval(() => response.writableNeedDrain || write(': heartbeat\n\n'), limits.heartbeatMs);
     try {
-      for await (const group of groups) {
-        heartbeat.refresh();
-        if (write(group.map((json) => `data: ${framing.response(json)}\n\n`).join(''))) continue;
-        if (await drained(response, limits.stalledReaderMs)) continue;
-        response.destroy();
-        return;
+      for await (const group of this.paced(groups, write)) {
+        write(group.map((json) => `data: ${framing.response(json)}\n\n`).join(''));
       }
     } catch (error) {
       if (!response.headersSent) throw error;
       write(`event: error\ndata: ${framing.error(error)}\n\n`);
+    }
+    response.end();
+  }
+
+  /** Gives each group once the caller has read the last, with heartbeats meanwhile. A caller that stalls is cut off. */
+  async *paced(groups: AsyncIterable<string[]>, write: (text: string) => unknown): AsyncGenerator<string[], void> {
+    const { response, limits } = this;
+    const heartbeat = setInterval(() => response.writableNeedDrain || write(': heartbeat\n\n'), limits.heartbeatMs);
+    try {
+      for await (const group of groups) {
+        heartbeat.refresh();
+        yield group;
+        if (!response.writableNeedDrain || (await drained(response, limits.stalledReaderMs))) continue;
+        response.destroy();
+        return;
+      }
     } finally {
       clearInterval(heartbeat);
     }
-    response.end();
   }
 
   #body(): Promise<Buffer> {

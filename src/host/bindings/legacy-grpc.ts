@@ -17,7 +17,7 @@ export function addLegacyService(
     name,
     (call: GrpcCall, respond: unknown) => {
       // The translator's idea of the caller is not used: the dispatch admits the call from its metadata.
-      const requestHandler = legacyHandler(dispatch, sourceOf(call));
+      const requestHandler = legacyHandler(() => ({ dispatch, source: sourceOf(call) }));
       const service = legacyGrpcService({ requestHandler, userBuilder: UserBuilder.noAuthentication });
       service[name]?.(call as never, respond as never);
     },

@@ -1,5 +1,5 @@
 import { AgentCard, type StreamResponse } from '@a2a-js/sdk';
-import type { A2ARequestHandler } from '@a2a-js/sdk/server';
+import type { A2ARequestHandler, ServerCallContext } from '@a2a-js/sdk/server';
 import type { Incoming } from '../protocol/admit.js';
 import type { Dispatch, Operation } from '../protocol/operations.js';
 import { CODECS } from './codecs.js';
@@ -7,34 +7,37 @@ import { CODECS } from './codecs.js';
 /** The translators look at the card only to see whether to refuse a call early. The dispatch decides that. */
 const ANY_CARD = AgentCard.fromJSON({
   capabilities: { streaming: true, pushNotifications: true },
-  supportedInterfaces: [{ protocolBinding: 'GRPC', protocolVersion: '0.3' }],
+  supportedInterfaces: ['GRPC', 'HTTP+JSON'].map((protocolBinding) => ({ protocolBinding, protocolVersion: '0.3' })),
 });
 
+export interface LegacyCall {
+  readonly dispatch: Dispatch;
+  readonly source: Pick<Incoming, 'agent' | 'headers' | 'onGone'>;
+}
+
 /**
- * The host as the SDK's translators of version 0.3 expect it, for one call. They turn the request into that of 1.0,
- * which is then admitted and checked like any other.
+ * The host as the SDK's translators of version 0.3 expect it. They turn the request into that of 1.0, which is then
+ * admitted and checked like any other.
  */
-export function legacyHandler(
-  dispatch: Dispatch,
-  source: Pick<Incoming, 'agent' | 'headers' | 'onGone'>,
-): A2ARequestHandler {
-  async function run(operation: Operation, request: unknown) {
+export function legacyHandler(callOf: (context: ServerCallContext) => LegacyCall): A2ARequestHandler {
+  async function run(operation: Operation, request: unknown, context: ServerCallContext) {
+    const { dispatch, source } = callOf(context);
     const params = CODECS[operation].request.toJSON(request as never);
-    return (await dispatch({ ...source, operation, params, version: '0.3' })).result;
+    return (await dispatch({ operation, params, version: '0.3', ...source })).result;
   }
   const unary =
     <Response>(operation: Operation) =>
-    async (request: unknown) =>
-      CODECS[operation].response(JSON.parse((await run(operation, request)) as string)) as Response;
+    async (request: unknown, context: ServerCallContext) =>
+      CODECS[operation].response(JSON.parse((await run(operation, request, context)) as string)) as Response;
   const streaming = (operation: Operation) =>
-    async function* (request: unknown) {
-      for await (const group of await run(operation, request)) {
+    async function* (request: unknown, context: ServerCallContext) {
+      for await (const group of await run(operation, request, context)) {
         for (const json of group) yield CODECS[operation].response(JSON.parse(json)) as StreamResponse;
       }
     };
   return {
     getAgentCard: async () => ANY_CARD,
-    sendMessage: async (request) => (await unary<StreamResponse>('SendMessage')(request)).payload?.value as never,
+    sendMessage: async (...call) => (await unary<StreamResponse>('SendMessage')(...call)).payload?.value as never,
     sendMessageStream: streaming('SendStreamingMessage'),
     resubscribe: streaming('SubscribeToTask'),
     getTask: unary('GetTask'),
@@ -42,8 +45,8 @@ export function legacyHandler(
     cancelTask: unary('CancelTask'),
     createTaskPushNotificationConfig: unary('CreateTaskPushNotificationConfig'),
     // In 0.3 the configuration's id is optional, and one that was given none has its task's.
-    getTaskPushNotificationConfig: (request) =>
-      unary<never>('GetTaskPushNotificationConfig')({ ...request, id: request.id || request.taskId }),
+    getTaskPushNotificationConfig: (request, context) =>
+      unary<never>('GetTaskPushNotificationConfig')({ ...request, id: request.id || request.taskId }, context),
     listTaskPushNotificationConfigs: unary('ListTaskPushNotificationConfigs'),
     deleteTaskPushNotificationConfig: unary('DeleteTaskPushNotificationConfig'),
     getAuthenticatedExtendedAgentCard: unary('GetExtendedAgentCard'),

@@ -33,7 +33,8 @@ export async function serveLegacyJsonRpc(
       throw error;
     }
   };
-  const handler = legacyHandler(watched, { agent, headers: exchange.headers, onGone: exchange.onGone });
+  const source = { agent, headers: exchange.headers, onGone: exchange.onGone };
+  const handler = legacyHandler(() => ({ dispatch: watched, source }));
   const response = await new LegacyJsonRpcTransportHandler(handler).handle({ ...request }, new ServerCallContext());
   if (refusal) throw refusal;
   const headers = () => echo(outcome?.extensions() ?? [], '0.3');

@@ -1,4 +1,5 @@
-import { type Failure, failureOf, invalidField, Refusal } from '../protocol/errors.js';
+import { requestedVersion } from '../protocol/admit.js';
+import { type Failure, failureOf, invalidField, nothingAnswers } from '../protocol/errors.js';
 import type { Dispatch, Operation } from '../protocol/operations.js';
 import { isObject } from '../protocol/requests.js';
 import { type Exchange, echo } from './exchange.js';
@@ -72,8 +73,12 @@ export function sendRestError(exchange: Exchange, error: unknown): void {
 export async function serveRest(exchange: Exchange, dispatch: Dispatch, agent: string | undefined, path: string) {
   const { headers, onGone, request } = exchange;
   try {
+    if (path.startsWith('/v1/') && requestedVersion(headers) === '0.3') {
+      const { serveLegacyRest } = await import('./legacy-rest.js');
+      return await serveLegacyRest(exchange, dispatch, agent, path);
+    }
     const route = ROUTES.find(({ method, pattern }) => method === request.method && pattern.test(path));
-    if (!route) throw new Refusal('METHOD_NOT_FOUND', `Nothing answers ${request.method} at this path.`);
+    if (!route) throw nothingAnswers(request);
     const { operation, pattern } = route;
     const params = await paramsOf(exchange, pattern.exec(path)?.groups ?? {});
     const { result, extensions } = await dispatch({ operation, params, version: '1.0', agent, headers, onGone });

@@ -24,7 +24,7 @@ function interfacesOf(agent: Agent, address: AgentAddress, { origin, added }: Ca
   return [
     ...[...http, ...grpc].map((each) => ({ ...each, protocolVersion: '1.0' })),
     ...added.flatMap((each) => each.interfaces?.(agent, address) ?? []),
-    ...[...http.slice(0, 1), ...(tenant ? [] : grpc)].map((each) => ({ ...each, protocolVersion: '0.3' })),
+    ...[...http, ...(tenant ? [] : grpc)].map((each) => ({ ...each, protocolVersion: '0.3' })),
   ];
 }
 
@@ -35,9 +35,10 @@ export function composeCard(agent: Agent, address: AgentAddress, edition: Editio
     skills?: { id: string }[];
   };
   const security = setting.auth && declareSecurity(setting.auth, edition === '0.3');
+  const supportedInterfaces = interfacesOf(agent, address, setting);
   return completeForm({
     ...own,
-    supportedInterfaces: interfacesOf(agent, address, setting),
+    supportedInterfaces,
     capabilities: Object.assign(own.capabilities, ...setting.added.map((each) => each.capabilities), {
       extensions: [...(own.capabilities.extensions ?? []), ...(security?.extensions ?? [])],
     }),
@@ -47,6 +48,9 @@ export function composeCard(agent: Agent, address: AgentAddress, edition: Editio
     ...(edition === '0.3' && {
       url: address.url,
       preferredTransport: 'JSONRPC',
+      additionalInterfaces: supportedInterfaces
+        .filter(({ protocolVersion }) => protocolVersion === '0.3')
+        .map(({ url, protocolBinding }) => ({ url, transport: protocolBinding })),
       protocolVersion: '0.3.0',
       ...(agent.extendedCard && { supportsAuthenticatedExtendedCard: true }),
     }),

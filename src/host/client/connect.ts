@@ -28,7 +28,12 @@ export interface ConnectOptions extends DiscoverOptions, Pick<MqttClientOptions,
 }
 
 /** What a binding is opened with. Its credentials are only those that this address may be shown. */
-type Opening = Omit<ConnectOptions, keyof Way> & Way & { headers(): Promise<Record<string, string>> };
+type Opening = Omit<ConnectOptions, keyof Way> &
+  Way & {
+    headers(): Promise<Record<string, string>>;
+    /** Whether only the SDK's transports will do: they alone speak version 0.3, and call the user's own `fetch`. */
+    needsSdk: boolean;
+  };
 
 const legacyCompat = { enabled: true };
 
@@ -40,7 +45,10 @@ function httpOptions({ fetch, headers }: Opening) {
 
 /** The bindings that this client speaks, by their names in a card. Each gives its transport and the address to dial. */
 const BINDINGS: Record<string, (url: string, options: Opening) => Promise<[TransportFactory, string]>> = {
-  JSONRPC: async (url, options) => [new JsonRpcTransportFactory(httpOptions(options)), url],
+  async JSONRPC(url, options) {
+    if (options.needsSdk) return [new JsonRpcTransportFactory(httpOptions(options)), url];
+    return [await (await import('./json-rpc.js')).jsonRpcTransport(url, options), url];
+  },
   'HTTP+JSON': async (url, options) => [new RestTransportFactory(httpOptions(options)), url],
   async GRPC(url, { tls, addresses: [checked] = [] }) {
     const [{ GrpcTransportFactory }, { credentials }] = await Promise.all([
@@ -121,7 +129,8 @@ export async function connect(where: string | object, options: ConnectOptions = 
   }
   const headers = () => credentialHeaders(way, card);
   const isGrpc = open === BINDINGS.GRPC;
-  const opening = { ...options, apiKey: undefined, token: undefined, ...way, headers };
+  const needsSdk = options.fetch !== undefined || chosen.protocolVersion.startsWith('0.');
+  const opening = { ...options, apiKey: undefined, token: undefined, ...way, headers, needsSdk };
   const [transport, target] = await open(isGrpc ? address.href : chosen.url, opening);
   // The SDK would make its own choice among several interfaces, so it is shown one. It echoes that one's tenant.
   const factory = new ClientFactory({

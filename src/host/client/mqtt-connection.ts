@@ -4,7 +4,8 @@ import type { IPublishPacket } from 'mqtt';
 import type { Broker } from '../bindings/mqtt-broker.js';
 import { ACK_REQUESTED, PROPERTY_NAMES, SEQ } from '../bindings/mqtt-protocol.js';
 import { notification } from '../bindings/multiplexed.js';
-import { IDLE_MS, Inbox, type Link } from './multiplexed.js';
+import type { Link } from './link.js';
+import { IDLE_MS, Inbox } from './multiplexed.js';
 
 const ATTEMPTS = 3;
 const NO_SUBSCRIBERS = 0x10;

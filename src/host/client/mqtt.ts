@@ -4,8 +4,8 @@ import type { TransportFactory } from '@a2a-js/sdk/client';
 import type { IClientOptions } from 'mqtt';
 import { connectBroker } from '../bindings/mqtt-broker.js';
 import { MQTT_BINDING, TOPICS } from '../bindings/mqtt-protocol.js';
+import { type Link, type LinkOptions, transportOver } from './link.js';
 import { Connection } from './mqtt-connection.js';
-import { type Link, type LinkOptions, transportOver } from './multiplexed.js';
 
 export interface MqttClientOptions extends LinkOptions {
   mqtt?:

@@ -22,14 +22,19 @@ const originOf = ({ protocol, host }: URL) => `${protocol}//${host}`;
 const isSameHost = (a: URL, b: URL) => a.hostname === b.hostname || (isLoopback(a.hostname) && isLoopback(b.hostname));
 export const isEncrypted = ({ protocol }: URL) => /^(https|wss|mqtts):$/.test(protocol);
 
+/** What makes connections with these certificates and to these addresses. Undefined if the usual one will do. */
+export async function dispatcherFor(tls: Credentials['tls'], addresses: string[] | undefined) {
+  if (!(tls?.ca || tls?.cert || addresses)) return undefined;
+  const [{ Agent }, { socketLookup }] = await Promise.all([import('undici'), import('../../net/guard.js')]);
+  const lookup = addresses && socketLookup(async () => addresses);
+  return new Agent({ connect: { ...tls, ...(lookup && { lookup }) } });
+}
+
 /** A `fetch` that follows no redirect, since a header such as X-API-Key would go along to any host. */
 async function fetchWith(options: ReachOptions, tls: Credentials['tls'], addresses?: string[]): Promise<typeof fetch> {
-  if (options.fetch || !(tls?.ca || tls?.cert || addresses)) {
-    return (url, init) => (options.fetch ?? fetch)(url, { ...init, redirect: 'manual' });
-  }
-  const [undici, { socketLookup }] = await Promise.all([import('undici'), import('../../net/guard.js')]);
-  const lookup = addresses && socketLookup(async () => addresses);
-  const dispatcher = new undici.Agent({ connect: { ...tls, ...(lookup && { lookup }) } });
+  const dispatcher = options.fetch ? undefined : await dispatcherFor(tls, addresses);
+  if (!dispatcher) return (url, init) => (options.fetch ?? fetch)(url, { ...init, redirect: 'manual' });
+  const undici = await import('undici');
   return (url, init) => undici.fetch(url as URL, { ...(init as object), redirect: 'manual', dispatcher }) as never;
 }
 

@@ -6,7 +6,8 @@ import { WebSocket } from 'ws';
 import { socketLookup } from '../../net/guard.js';
 import { notification } from '../bindings/multiplexed.js';
 import { CREDENTIAL_HEADERS, SUBPROTOCOL, WEBSOCKET_BINDING } from '../bindings/websocket-protocol.js';
-import { IDLE_MS, Inbox, type Link, type LinkOptions, transportOver } from './multiplexed.js';
+import { type Link, type LinkOptions, transportOver } from './link.js';
+import { IDLE_MS, Inbox } from './multiplexed.js';
 
 const HANDSHAKE_MS = 30_000;
 /** Pausing the socket for one slow reader would stall every other call, so past this its stream is ended. */

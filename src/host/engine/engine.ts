@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { TaskNotCancelableError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
-import type { Store } from '../../store/index.js';
+import type { NewRecord, Scope, Store, TaskRow } from '../../store/index.js';
 import type { Agent } from '../agents.js';
 import type { ErrorListener, Limits } from '../options.js';
 import type { Call } from '../protocol/admit.js';
@@ -47,8 +47,16 @@ export class Engine {
     return this.#sender.send(call, request);
   }
 
+  /** Has a record written in the same commit as a task's next events. False if no more are expected here. */
+  attach(taskId: string, record: NewRecord): boolean {
+    const run = this.#parts.runs.get(taskId);
+    if (!run || run.isOver) return false;
+    run.journal.attach(record);
+    return true;
+  }
+
   async get({ scope }: Call, id: string, historyLength?: number): Promise<string> {
-    return (await readView(this.store, await findTask(this.store, scope, id))).json({ historyLength });
+    return (await readView(this.store, await this.#find(scope, id))).json({ historyLength });
   }
 
   list({ scope }: Call, request: ListRequest): Promise<string> {
@@ -56,7 +64,7 @@ export class Engine {
   }
 
   async subscribe({ scope }: Call, id: string): Promise<Subscription> {
-    const row = await findTask(this.store, scope, id);
+    const row = await this.#find(scope, id);
     if (isTerminal(row.state)) {
       throw new UnsupportedOperationError(`Task ${id} is in ${taskStateToJSON(row.state)}, and has no more events.`);
     }
@@ -66,7 +74,7 @@ export class Engine {
   }
 
   async cancel(call: Call, id: string): Promise<string> {
-    await findTask(this.store, call.scope, id);
+    await this.#find(call.scope, id);
     const canceling = this.#cancels.get(id) ?? this.#cancel(call, id).finally(() => this.#cancels.delete(id));
     this.#cancels.set(id, canceling);
     return canceling;
@@ -127,6 +135,12 @@ export class Engine {
     }
     await Promise.allSettled(left.map((run) => run.journal.written()));
     feed.fail(new Refusal('UNAVAILABLE', 'The host is shutting down.'));
+  }
+
+  /** Its executor may have told somebody the id of a task that is not yet on disk. */
+  async #find(scope: Scope, id: string): Promise<TaskRow> {
+    await this.#parts.runs.get(id)?.journal.firstWritten();
+    return findTask(this.store, scope, id);
   }
 
   #failedWrite(error: unknown, taskId: string): never {

@@ -62,8 +62,8 @@ export type LogEvent =
   | { kind: 'withdrawn'; artifactId: string; body: '' };
 
 /** JSON text holds no raw tab or line break, so these can part an event's halves, and one event from the next. */
-export function encodeEvent({ body, ...head }: LogEvent): string {
-  return `${JSON.stringify(head)}\t${body}`;
+export function encodeEvent(event: LogEvent): string {
+  return `${JSON.stringify({ ...event, body: undefined })}\t${event.body}`;
 }
 
 export function decodeEvent(line: string): LogEvent {

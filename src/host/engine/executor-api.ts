@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Task } from '@a2a-js/sdk';
+import type { A2AError } from '@a2a-js/sdk/errors';
 import type { AgentExecutionEvent, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
 
 /** The key in the call context's state. A string, so that an agent may bring its own copy of this package. */
@@ -9,6 +10,7 @@ export const EXTRAS_KEY = 'citewire.host';
 export interface Extras {
   signal(): AbortSignal;
   contextTasks(limit: number): Promise<Task[]>;
+  refuse(error: A2AError): Promise<boolean>;
 }
 
 const extrasOf = ({ context }: RequestContext) => context?.state.get(EXTRAS_KEY) as Extras | undefined;
@@ -24,6 +26,14 @@ export function abortSignal(requestContext: RequestContext): AbortSignal {
 /** The caller's completed tasks with this agent in the same context, latest first. Under another host there are none. */
 export async function contextTasks(requestContext: RequestContext, limit = 10): Promise<Task[]> {
   return extrasOf(requestContext)?.contextTasks(limit) ?? [];
+}
+
+/**
+ * Answers a message with a protocol error, and keeps nothing of it. False, and without effect, once the executor has
+ * published anything, for a task that resumes, and under another host.
+ */
+export async function refuse(requestContext: RequestContext, error: A2AError): Promise<boolean> {
+  return extrasOf(requestContext)?.refuse(error) ?? false;
 }
 
 /** The bus of one call of an executor. The host is not among its listeners, so removing those loses no event. */

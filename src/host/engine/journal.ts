@@ -1,9 +1,12 @@
-import type { Append, Attachment, Store, TaskRow } from '../../store/index.js';
+import type { Append, Attachment, NewRecord, Store, TaskRow } from '../../store/index.js';
 import type { ErrorListener } from '../options.js';
 import { Refusal } from '../protocol/errors.js';
 import { encodeEvent, isAtRest, type LogEvent } from './events.js';
 import type { Feed } from './feed.js';
 import type { TaskView } from './task-view.js';
+
+/** The longest that a new task stays off the disk for a caller who waits only for its end. */
+const LINGER_MS = 10;
 
 type Settle = (outcome: boolean | Promise<boolean>) => void;
 
@@ -24,6 +27,8 @@ export class Journal {
   #events: LogEvent[] = [];
   #lines: string[] = [];
   #message: Append['message'];
+  #records: NewRecord[] | undefined;
+  #lingering: NodeJS.Timeout | undefined;
   #flushing: Promise<void> | undefined;
   /** Settles `#last`, while the events that it stands for wait for their commit to begin. */
   #next: Settle | undefined;
@@ -62,12 +67,37 @@ export class Journal {
       // The executor's events have nobody waiting on this promise. Their failure is reported in `#flush`.
       this.#last.catch(() => {});
     }
-    this.#flushing ??= this.#flush();
+    if (!this.#lingering || this.#isAtRest) this.#begin();
+  }
+
+  /** Holds the next commit back until the task is at rest, but only for a moment, so that a quick task needs just one. */
+  linger(): void {
+    this.#lingering = setTimeout(() => this.#begin(), LINGER_MS);
+  }
+
+  /** Has a record written in the same commit as the next events, or not at all. */
+  attach(record: NewRecord): void {
+    this.#records = [...(this.#records ?? []), record];
   }
 
   /** True once all that was added so far is on disk, false if another writer came first. Rejects if the write failed. */
   written(): Promise<boolean> {
     return this.#last;
+  }
+
+  /** Resolves once the task's first commit has succeeded or failed. */
+  async firstWritten(): Promise<void> {
+    if (this.row.seq === 0) await this.#last.catch(() => {});
+  }
+
+  get #isAtRest(): boolean {
+    return this.view.reply !== undefined || isAtRest(this.view.state);
+  }
+
+  #begin(): void {
+    clearTimeout(this.#lingering);
+    this.#lingering = undefined;
+    if (this.#next) this.#flushing ??= this.#flush();
   }
 
   async #flush(): Promise<void> {
@@ -108,14 +138,16 @@ export class Journal {
         seq: view.seq,
         size: this.size,
         fence: this.#fence,
-        writer: view.reply || isAtRest(view.state) ? null : this.parts.store.database.writer,
+        writer: this.#isAtRest ? null : this.parts.store.database.writer,
       },
       events: this.#lines,
       message: this.#message,
+      records: this.#records,
     };
     this.#events = [];
     this.#lines = [];
     this.#message = undefined;
+    this.#records = undefined;
     this.#next = undefined;
     return append;
   }

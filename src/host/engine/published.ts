@@ -33,18 +33,32 @@ function statusOf(view: TaskView, status: TaskStatus | undefined, metadata: Json
   if (!Number.isInteger(state) || !state || state < 0 || state > TaskState.TASK_STATE_AUTH_REQUIRED) {
     throw new TypeError(`A published status has no valid state: ${state}.`);
   }
-  const message = status.message ? messageOf(status.message, view.contextId, view.id) : { body: '' };
+  const message = status.message ? messageOf(status.message, view.contextId, view.id) : undefined;
   // The host's clock orders listings, so it stamps every status.
-  return { kind: 'status', state, at: Date.now(), metadata: copyOf(metadata), ...message };
+  return {
+    kind: 'status',
+    state,
+    at: Date.now(),
+    metadata: copyOf(metadata),
+    messageId: message?.messageId,
+    body: message?.body ?? '',
+  };
 }
 
 function chunkOf(artifact: Artifact | undefined): Chunk {
   if (!artifact?.artifactId) throw new TypeError('A published artifact has no artifactId.');
   checkParts(artifact.parts);
-  const { parts = [], ...head } = Artifact.toJSON(artifact) as ArtifactHead & { parts?: unknown[] };
-  if (head.metadata) head.metadata = copyOf(head.metadata);
-  if (head.extensions) head.extensions = [...head.extensions];
-  return { kind: 'artifact', artifact: head, body: JSON.stringify(parts).slice(1, -1) };
+  const {
+    parts = [],
+    artifactId,
+    name,
+    description,
+    metadata,
+    extensions,
+  } = Artifact.toJSON(artifact) as ArtifactHead & { parts?: unknown[] };
+  const head = { artifactId, name, description, metadata: copyOf(metadata), extensions: extensions?.slice() };
+  const body = JSON.stringify(parts).slice(1, -1);
+  return { kind: 'artifact', artifact: head, append: undefined, lastChunk: undefined, metadata: undefined, body };
 }
 
 /** A whole Task is recorded as what it adds, so that publishing it again repeats nothing. */

@@ -40,7 +40,7 @@ export function requestContext(
 ): RequestContext {
   // The constructor would clone the request, which takes longer than all else that a short task needs.
   return Object.assign(Object.create(RequestContext.prototype), {
-    request: { ...sendRequestFromWire(request), tenant: context.tenant ?? '' },
+    request: Object.assign(sendRequestFromWire(request), { tenant: context.tenant ?? '' }),
     taskId: id,
     contextId,
     context,

@@ -1,5 +1,5 @@
 import { type Task, TaskState } from '@a2a-js/sdk';
-import { TaskNotCancelableError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
+import { type A2AError, TaskNotCancelableError, UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import type { AgentExecutionEvent, RequestContext } from '@a2a-js/sdk/server';
 import type { TaskRow } from '../../store/index.js';
 import type { Agent } from '../agents.js';
@@ -61,6 +61,7 @@ export class Run {
     const extras: Extras = {
       signal: () => this.#signal(),
       contextTasks: (limit) => readContextTasks(this.parts.store, this.row, limit),
+      refuse: (error) => this.#refuse(error),
     };
     context.context.state.set(EXTRAS_KEY, extras);
     const bus: Bus = new Bus(
@@ -107,6 +108,19 @@ export class Run {
     this.#abort();
     // An executor that knows nothing of the signal is stopped the way that the SDK has.
     if (wasWorking) this.#askToCancel().catch(() => {});
+  }
+
+  /** The message is deleted before its caller hears, so that sending it again is no retry. */
+  async #refuse(error: A2AError): Promise<boolean> {
+    if (this.isOver || this.view.status) return false;
+    const { store, feed } = this.parts;
+    this.#stopped = true;
+    try {
+      if (await this.journal.written()) await store.remove([this.row.id]);
+    } finally {
+      feed.fail(error, this.row.id);
+    }
+    return true;
   }
 
   async #askToCancel(): Promise<void> {

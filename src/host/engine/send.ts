@@ -3,6 +3,7 @@ import { type Task, TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import canonicalize from 'canonicalize';
 import { type Attachment, NO_TASK, type Scope, type TaskRow } from '../../store/index.js';
+import { extended } from '../extended.js';
 import type { Call } from '../protocol/admit.js';
 import { invalidField, Refusal } from '../protocol/errors.js';
 import type { SendRequest as WireRequest } from '../protocol/requests.js';
@@ -14,7 +15,11 @@ import { Subscription } from './subscription.js';
 import { TaskView } from './task-view.js';
 import { findTask, readLog } from './tasks.js';
 
-export type SendRequest = WireRequest & { attachment?: Attachment };
+export type SendRequest = WireRequest & {
+  attachment?: Attachment;
+  /** Whether the caller hears nothing until the task is at rest. */
+  isBlocking?: boolean;
+};
 
 function keyOf({ agent, tenant, caller }: Scope, ...identity: unknown[]): string {
   return hash('sha256', JSON.stringify([agent, tenant, caller, ...identity]), 'base64url').slice(0, 22);
@@ -57,8 +62,8 @@ export class Sender {
     let key = firstKey;
     // Each pass that gives no answer lost a race to another writer, whose work the next pass sees.
     for (;;) {
-      feed.checkRoom();
       const earlier = await store.message(key);
+      feed.checkRoom();
       const row = earlier && (await store.task(call.scope, earlier.taskId));
       if (earlier && row) {
         const log = await readLog(store, row);
@@ -98,6 +103,7 @@ export class Sender {
     };
     const run = new Run(this.parts, call.agent, row, new TaskView(row));
     const { wire, event } = receive(call, request, row);
+    if (request.isBlocking) run.journal.linger();
     run.journal.add(event, key, request.attachment);
     const written = run.journal.written();
     const follower = this.parts.feed.follow(row.id, 0, true);
@@ -156,7 +162,7 @@ type References = Task[] | undefined;
 
 function receive({ agent, context }: Call, request: SendRequest, { id, contextId }: TaskIds) {
   const { configuration, metadata } = request;
-  const message = { ...request.message, contextId, taskId: id };
+  const message = extended(request.message, { contextId, taskId: id });
   const event: Received = {
     kind: 'received',
     messageId: message.messageId,

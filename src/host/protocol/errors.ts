@@ -57,6 +57,10 @@ export function invalidField(field: string, description: string): Refusal {
   return new Refusal('INVALID_PARAMS', `${field}: ${description}`, { field, description });
 }
 
+export function nothingAnswers({ method }: { method?: string | undefined }): Refusal {
+  return new Refusal('METHOD_NOT_FOUND', `Nothing answers ${method} at this path.`);
+}
+
 /** An error in the terms of every binding. Each takes the fields that it needs. */
 export interface Failure extends Codes {
   message: string;

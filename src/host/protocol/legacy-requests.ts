@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { base64, parseRequest } from './requests.js';
+import { base64, message, parseRequest } from './requests.js';
 
 const file = z
   .object({ bytes: base64.optional(), uri: z.string().optional() })
@@ -20,4 +20,23 @@ const send = z.object({
 /** Checks what the SDK's translator of version 0.3 takes on trust. The rest is checked after translation. */
 export function checkLegacySend(params: unknown, nesting: number): void {
   parseRequest(send, params, nesting);
+}
+
+const hasOne = (fields: object) => Object.keys(fields).length === 1;
+
+/** Over HTTP+JSON, 0.3 has the JSON form of its protobuf messages. */
+const protoPart = message({
+  text: z.string().optional(),
+  file: message({ fileWithBytes: base64.optional(), fileWithUri: z.string().optional() })
+    .refine(hasOne, 'must have exactly one of fileWithBytes and fileWithUri')
+    .optional(),
+  data: message({ data: z.looseObject({}) }).optional(),
+}).refine(hasOne, 'must have exactly one of text, file and data');
+const protoMessage = message({ messageId: z.string(), content: z.array(protoPart) });
+// The field is `request` in protobuf, and `message` in JSON.
+const protoSend = message({ message: protoMessage.optional(), request: protoMessage.optional() });
+
+/** The same for any body of HTTP+JSON. */
+export function checkLegacyRest(body: unknown, nesting: number): void {
+  parseRequest(protoSend, body, nesting);
 }

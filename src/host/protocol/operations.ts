@@ -8,12 +8,14 @@ import {
 import type { z } from 'zod';
 import type { Agent } from '../agents.js';
 import type { Engine } from '../engine/engine.js';
+import type { SendRequest } from '../engine/send.js';
 import type { Subscription } from '../engine/subscription.js';
+import { extended } from '../extended.js';
 import type { ErrorListener, Limits } from '../options.js';
 import type { PushConfigs } from '../push/configs.js';
 import { admit, type Call, type Incoming } from './admit.js';
 import { publicError, Refusal } from './errors.js';
-import { parseRequest, requests, type SendRequest } from './requests.js';
+import { parseRequest, requests } from './requests.js';
 
 export interface Services {
   readonly agents: ReadonlyMap<string, Agent>;
@@ -101,7 +103,10 @@ function pushOperation<Request>(
 const OPERATIONS = {
   SendMessage: operation(requests.send, async (handling, request) => {
     const { returnImmediately = false, historyLength } = request.configuration ?? {};
-    const answer = await (await send(handling, request)).answer(returnImmediately, historyLength);
+    const answer = await (await send(handling, extended(request, { isBlocking: !returnImmediately }))).answer(
+      returnImmediately,
+      historyLength,
+    );
     if (answer === undefined) throw new Refusal('UNAVAILABLE', 'The connection closed before the task was at rest.');
     return answer;
   }),

@@ -9,14 +9,14 @@ export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A protobuf message in JSON: a field may go by its snake_case name, null leaves it unset, and others are ignored. */
-function message<Shape extends z.ZodRawShape>(shape: Shape) {
+export function message<Shape extends z.ZodRawShape>(shape: Shape) {
   const names = Object.keys(shape).map((name) => [name, name.replace(/[A-Z]/g, '_$&').toLowerCase()] as const);
   return z.preprocess((input) => {
     if (!isObject(input)) return input;
     const fields: JsonObject = {};
     for (const [name, protoName] of names) {
       // Null is a value of a data part, unless the part has other content.
-      const value = input[name] ?? input[protoName];
+      const value = name === protoName ? input[name] : (input[name] ?? input[protoName]);
       const isNullData = name === 'data' && value === null && (input.text ?? input.raw ?? input.url ?? null) === null;
       if (isNullData || (value !== undefined && value !== null)) fields[name] = value;
     }
@@ -118,7 +118,7 @@ const list = message({
 });
 
 export const requests = {
-  send,
+  send: z.compile(send, { strict: true }),
   list,
   get: message({ id: requiredId, historyLength: count(0) }),
   task: message({ id: requiredId }),
@@ -138,7 +138,14 @@ function findUnstorable(value: unknown, depthLeft: number): PropertyKey[] | unde
   if (typeof value === 'number') return Number.isFinite(value) ? undefined : [];
   if (typeof value !== 'object' || value === null) return undefined;
   if (depthLeft === 0) return [];
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) {
+      const path = findUnstorable(value[index], depthLeft - 1);
+      if (path?.push(index)) return path;
+    }
+    return undefined;
+  }
+  for (const key in value) {
     const path = findUnstorable((value as JsonObject)[key], depthLeft - 1);
     if (path?.push(key)) return path;
   }
