@@ -1,6 +1,7 @@
 import type { Capture, Span } from '../../contract/capture.js';
 import type { Observation } from '../../contract/report.js';
 import { outranks } from '../../contract/source-type.js';
+import { findQuote } from '../../text/quote.js';
 import { regionsAt } from '../../text/regions.js';
 import { isUnder, knownSourceType } from '../sites.js';
 import type { SourceCheck } from './check.js';
@@ -19,18 +20,20 @@ export const honestType: SourceCheck = (
 
 const PLACES = { hidden: 'hidden text', navigation: 'a menu, footer or side bar', comment: "a reader's comment" };
 
-export function outsideMain(capture: Capture, span: Span): Observation | undefined {
-  // A hidden node in the middle of a quote was skipped, not quoted, if the quote starts and ends outside it.
+export function outsideMain(capture: Capture, span: Span, quote?: string): Observation | undefined {
+  // Hidden text in the middle of a passage was skipped, unless the quote is there with nothing skipped.
+  const holdsAll = () => quote !== undefined && findQuote({ text: capture.text.slice(span.start, span.end) }, quote);
   const region = regionsAt(capture.regions, 'outside_main', span).find(
-    ({ start, end, reason }) => reason !== 'hidden' || start <= span.start || end >= span.end || end - start > 80,
+    ({ start, end, reason }) =>
+      reason !== 'hidden' || start <= span.start || end >= span.end || end - start > 80 || holdsAll(),
   );
   if (!region) return;
   return { code: 'outside_main_text', message: `The passage is in ${PLACES[region.reason]}, not the main text.` };
 }
 
-export const inMainText: SourceCheck = ({ captures: [capture], location }) => {
+export const inMainText: SourceCheck = ({ citation, captures: [capture], location }) => {
   if (!capture || (location?.match !== 'exact' && location?.match !== 'normalized')) return;
-  return outsideMain(capture, location);
+  return outsideMain(capture, location, citation.quote);
 };
 
 export const unlistedPublisher: SourceCheck = ({ citation, captures: [capture] }, { policy }) => {
