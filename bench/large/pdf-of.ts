@@ -7,7 +7,7 @@ const draw = (mark: Mark) =>
     : `BT /F ${mark[3] ?? 10} Tf ${mark[0]} ${mark[1]} Td (${mark[2].replace(/[()\\]/g, '\\$&')}) Tj ET`;
 
 /** A small valid PDF of Letter pages in Helvetica. */
-export function pdfOf(pages: Mark[][], info = ''): Buffer {
+export function pdfOf(pages: Mark[][], info = '', box = '/MediaBox[0 0 612 792]'): Buffer {
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${5 + 2 * index} 0 R`).join(' ')}]>>`,
@@ -16,7 +16,7 @@ export function pdfOf(pages: Mark[][], info = ''): Buffer {
     ...pages.flatMap((marks, index) => {
       const stream = marks.map(draw).join('\n');
       return [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents ${6 + 2 * index} 0 R>>`,
+        `<</Type/Page/Parent 2 0 R${box}/Resources<</Font<</F 3 0 R>>>>/Contents ${6 + 2 * index} 0 R>>`,
         `<</Length ${stream.length}>>stream\n${stream}\nendstream`,
       ];
     }),

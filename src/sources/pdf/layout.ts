@@ -10,8 +10,6 @@ const FINISHED = /[.!?:。][)"”’]?[⁰¹²³⁴-⁹⁻,]*$/;
 /** Raised numbers after a word or a stop cite a note. After a figure, a unit or a variable they are an exponent. */
 const NOTE_MARK =
   /(?<!\b(?:feet|foot|inch|yard|mile|\w*met(?:er|re))(?:e?s)? ?)(?<=\p{L}{4}|[\p{L})”’%][.,;:!?”’]|\d{4}[.,;]) ?[⁰¹²³⁴-⁹]+(?:[ ,⁻]{1,2}[⁰¹²³⁴-⁹]+)*/gu;
-/** No reader can see text under this size, in points. */
-const SMALLEST_VISIBLE = 1.5;
 /** Floats can fill a page, and no more, between two lines of a sentence. */
 const MOST_PAGES_CROSSED = 3;
 
@@ -78,7 +76,8 @@ export function layOut(lines: Line[]): { text: string; regions: Region[] } {
   let block = '';
 
   for (const line of lines) {
-    const text = inTable.has(line) ? line.runs.map((run) => run.text).join(' | ') : textOf(line);
+    const between = inTable.has(line) ? ' | ' : ' ';
+    const text = line.runs.map((run) => run.text).join(between);
     const apart = (a: Line) => running.has(a) || running.has(line) || inTable.has(a) !== inTable.has(line);
     const opens = !previous || apart(previous) || (!inTable.has(line) && startsBlock(previous, line));
     const gap = !previous ? '' : opens ? '\n\n' : '\n';
@@ -95,8 +94,12 @@ export function layOut(lines: Line[]): { text: string; regions: Region[] } {
       regions.push(page);
     }
     page.end = span.end;
-    if (line.size < SMALLEST_VISIBLE && body > SMALLEST_VISIBLE)
-      regions.push({ kind: 'outside_main', reason: 'hidden', ...span });
+    let at = span.start;
+    for (const run of line.runs) {
+      for (const { start, end } of run.hidden ?? [])
+        regions.push({ kind: 'outside_main', reason: 'hidden', start: at + start, end: at + end });
+      at += run.text.length + between.length;
+    }
     for (const { 0: mark, index } of /[⁰¹²³⁴-⁹]/.test(text) ? text.matchAll(NOTE_MARK) : []) {
       regions.push({ kind: 'interruption', start: span.start + index, end: span.start + index + mark.length });
     }

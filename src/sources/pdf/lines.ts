@@ -1,9 +1,10 @@
 import { superscript } from '../scripts.js';
+import { boxAt } from './box.js';
 import { fontName, type Pdfium, SCRATCH_BYTES } from './pdfium.js';
+import { type Marked, UnseenText } from './unseen.js';
 
 /** A stretch of a line with no wide gap in it. */
-export interface Run {
-  text: string;
+export interface Run extends Marked {
   left: number;
   right: number;
 }
@@ -64,6 +65,7 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
   const scratch = pdfium.wasmExports.malloc(SCRATCH_BYTES);
   const height = pdfium._FPDF_GetPageHeightF(page);
   const float = (index: number) => pdfium.HEAPF32[scratch / 4 + index] as number;
+  const unseen = new UnseenText(pdfium, page, scratch);
   const lines: Line[] = [];
   let line: Line | undefined;
   let font: string | undefined;
@@ -88,7 +90,8 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
       y = pdfium.HEAPF64[scratch / 8 + (upright ? 1 : 0)] as number;
     }
     pdfium._FPDFText_GetLooseCharBox(textPage, index, scratch);
-    const [left, right] = upright ? [float(0), float(2)] : [float(3), float(1)];
+    const box = boxAt(pdfium, scratch);
+    const [left, right] = upright ? [box.left, box.right] : [box.bottom, box.top];
     let char = isHyphen ? '-' : code > 0x10ffff ? '\uFFFD' : String.fromCodePoint(code);
     if (MATH_PI[char]) {
       font ??= fontName(pdfium, textPage, index, scratch);
@@ -127,13 +130,16 @@ export function pageLines(pdfium: Pdfium, page: number, number: number): Line[] 
     if (!raised) votes += Math.abs(size - line.size) < 0.1 ? 1 : -1;
     if (votes < 0) Object.assign(line, { size, y });
     votes = Math.abs(votes);
+    const start = run.text.length;
     // Some typesetters make a double quotation mark of two single ones.
     if ((char === '‘' || char === '’') && run.text.endsWith(char))
       run.text = run.text.slice(0, -1) + (char === '‘' ? '“' : '”');
     else run.text += raised ? superscript(char) : char;
+    unseen.add(run, Math.min(start, run.text.length - 1), object, size, box);
     run.right = Math.max(run.right, right);
     [lastLeft, spaced, wasRaised] = [left, false, raised];
   }
+  unseen.finish(number);
   pdfium.wasmExports.free(scratch);
   pdfium._FPDFText_ClosePage(textPage);
   return lines;

@@ -11,6 +11,8 @@ type Name =
   | 'LoadPage'
   | 'ClosePage'
   | 'GetPageHeightF'
+  | 'GetPageBoundingBox'
+  | 'RenderPageBitmap'
   | 'GetMetaText';
 type TextName =
   | 'LoadPage'
@@ -23,11 +25,18 @@ type TextName =
   | 'GetMatrix'
   | 'GetCharOrigin'
   | 'GetLooseCharBox';
+type DrawingName =
+  | `Page_${'CountObjects' | 'GetObject' | 'SetRotation'}`
+  | `PageObj_${'GetType' | 'GetBounds' | 'GetFillColor' | 'SetIsActive'}`
+  | `Bitmap_${'Create' | 'FillRect' | 'GetBuffer' | 'Destroy'}`
+  | 'Path_GetDrawMode'
+  | 'TextObj_GetTextRenderMode';
 
 /** PDFium's C interface. The package's own classes give a page's text, but not where its characters stand. */
-export type Pdfium = Record<`_FPDF_${Name}` | `_FPDFText_${TextName}` | '_FPDFPage_CountObjects', Call> & {
+export type Pdfium = Record<`_FPDF_${Name}` | `_FPDFText_${TextName}` | `_FPDF${DrawingName}`, Call> & {
   wasmExports: { malloc: Call; free: Call };
   HEAPU8: Uint8Array;
+  HEAPU32: Uint32Array;
   HEAPF32: Float32Array;
   HEAPF64: Float64Array;
 };
