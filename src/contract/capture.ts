@@ -15,7 +15,7 @@ export type Region = Span &
     | { kind: 'table_row'; reading: string }
     /** Not the publisher's visible text. A quote from here is flagged. */
     | { kind: 'outside_main'; reason: 'hidden' | 'navigation' | 'comment' }
-    /** Interrupts the running text: a page header or footer, a floated table, a footnote mark. A quote may skip it. */
+    /** Interrupts the running text: a page header or footer, a float, a footnote mark, a list's number. A quote may skip it. */
     | { kind: 'interruption' }
   );
 

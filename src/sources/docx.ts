@@ -49,7 +49,8 @@ export async function readDocx(bytes: Uint8Array): Promise<Reading> {
       },
     );
 
-    const { text, regions } = parsePage(Buffer.from(html));
+    // mammoth starts every list at 1, whatever the document shows.
+    const { text, regions } = parsePage(Buffer.from(html), { numbered: false });
     const properties = parseDocument((await zip.file('docProps/core.xml')?.async('string')) ?? '', { xmlMode: true });
     const stated = oneLine(DomUtils.textContent(DomUtils.getElementsByTagName('dc:title', properties)));
     const heading = regions.find((region) => region.kind === 'heading');

@@ -1,6 +1,7 @@
 import { atBoundaries } from './boundaries.js';
 import { isUnspaced, isWordChar } from './characters.js';
 import { fold, unfold } from './fold.js';
+import { isListNumber } from './list-numbers.js';
 import { nearest } from './nearest.js';
 import { regionsAt } from './regions.js';
 import { marksAgree } from './same-words.js';
@@ -37,11 +38,10 @@ function* exactPlaces(source: SourceText, quote: string): Generator<Span> {
 
 function* foldedPlaces(source: SourceText, quote: string): Generator<Span> {
   const needle = fold(quote);
-  for (const name of ['whole', 'running'] as const) {
-    const view = searchable(source)[name];
+  for (const view of searchable(source).views()) {
     let tried = 0;
-    for (const at of view?.finder.find(needle.key) ?? []) {
-      if (!view || ++tried > MOST_PLACES) break;
+    for (const at of view.finder.find(needle.key)) {
+      if (++tried > MOST_PLACES) break;
       const end = at + needle.key.length;
       // One character can give several units, as a ligature or an accented letter does. A match takes all of them.
       const { origins, key } = view.folded;
@@ -62,7 +62,17 @@ function unwrap(quote: string): string {
 }
 
 const breaksOff = ({ text, regions }: SourceText, after: Span) =>
-  /\s/.test(text[after.start] ?? '') && regionsAt(regions, 'interruption', after).length > 0;
+  /\s/.test(text[after.start] ?? '') &&
+  regionsAt(regions, 'interruption', after).some((each) => !isListNumber(text, each));
+
+/** The text that follows, without the number of the next list item: that is no start of a new sentence. */
+function textAfter({ text, regions }: SourceText, after: Span): string {
+  const number = regionsAt(regions, 'interruption', after).find((each) => isListNumber(text, each));
+  const end = after.end + 200;
+  return number
+    ? text.slice(after.start, number.start) + text.slice(number.end + 1, end)
+    : text.slice(after.start, end);
+}
 
 /** Every place where the source holds the quote's words, the exact ones first. */
 function* places(source: SourceText, quote: string): Generator<Span & { match: 'exact' | 'normalized' }> {
@@ -74,7 +84,7 @@ function* places(source: SourceText, quote: string): Generator<Span & { match: '
   for (const span of foldedPlaces(source, bare.slice(0, -1))) {
     const after = { start: span.end, end: span.end + 12 };
     // A page that ends in the middle of a sentence is no pause.
-    const next = source.text.slice(after.start, after.end + 200);
+    const next = textAfter(source, after);
     const pauses = (ENDING.test(next) || (!bare.endsWith('.') && PAUSE.test(next))) && !breaksOff(source, after);
     if (pauses) yield { match: 'normalized', ...span };
   }

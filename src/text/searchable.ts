@@ -1,5 +1,6 @@
 import { Finder } from './finder.js';
 import { type Folded, fold } from './fold.js';
+import { isListNumber } from './list-numbers.js';
 import type { Span } from './sentences.js';
 
 /** A capture, as far as matching needs it. */
@@ -18,11 +19,25 @@ const FOOTNOTE_MARK = /\[\^[\w-]{1,30}\]|(?<=[^\d\s][.,;:!?"”’]|\d{4}[.,;])(
 
 const view = (folded: Folded): FoldedView => ({ folded, finder: new Finder(folded.key) });
 
+/** The sets of ranges that a quote may leave out. */
+function skipsOf({ text, regions = [] }: SourceText): Span[][] {
+  const [numbers, others]: [Span[], Span[]] = [[], []];
+  for (const region of regions) {
+    if (region.kind === 'interruption') (isListNumber(text, region) ? numbers : others).push(region);
+    else if (region.reason === 'hidden') others.push(region);
+  }
+  for (const { 0: mark, index } of text.matchAll(FOOTNOTE_MARK))
+    others.push({ start: index, end: index + mark.length });
+  if (numbers.length > 0 && others.length > 0) return [[...numbers, ...others], numbers, others];
+  return [numbers, others].filter((skip) => skip.length > 0);
+}
+
 /** The forms in which a source is searched, each made on first use. */
 class Searchable {
   readonly raw: Finder;
   private wholeView: FoldedView | undefined;
-  private runningView: FoldedView | null | undefined;
+  private skips: Span[][] | undefined;
+  private readonly runningViews: FoldedView[] = [];
 
   constructor(private readonly source: SourceText) {
     this.raw = new Finder(source.text);
@@ -33,16 +48,14 @@ class Searchable {
     return this.wholeView;
   }
 
-  /** The running text, without page headers, footnote marks and hidden nodes. Null if it has none of them. */
-  get running(): FoldedView | null {
-    if (this.runningView === undefined) {
-      const { text, regions = [] } = this.source;
-      const skip: Span[] = regions.filter(({ kind, reason }) => kind === 'interruption' || reason === 'hidden');
-      for (const { 0: mark, index } of text.matchAll(FOOTNOTE_MARK))
-        skip.push({ start: index, end: index + mark.length });
-      this.runningView = skip.length > 0 ? view(fold(text, skip)) : null;
+  /** The whole text, and then the running text: without page headers, footnote marks and hidden nodes. */
+  *views(): Generator<FoldedView> {
+    yield this.whole;
+    this.skips ??= skipsOf(this.source);
+    for (const [at, skip] of this.skips.entries()) {
+      this.runningViews[at] ??= view(fold(this.source.text, skip));
+      yield this.runningViews[at];
     }
-    return this.runningView;
   }
 }
 

@@ -8,7 +8,7 @@ const blankAttributes = () => {
   return {
     class: none, id: none, style: none, hidden: none, role: none, href: none, rel: none, type: none, media: none,
     name: none, property: none, itemprop: none, content: none, 'http-equiv': none, lang: none, title: none,
-    datetime: none, pubdate: none, colspan: none, rowspan: none,
+    datetime: none, pubdate: none, colspan: none, rowspan: none, start: none, reversed: none, value: none,
   };
 };
 

@@ -3,6 +3,7 @@ import { byStart } from '../../contract/table-regions.js';
 import { unavailable } from '../reading.js';
 import { subscript, superscript } from '../scripts.js';
 import { type Attributes, decodeBytes, decodeRaw, type PageHandler, walkHtml } from './events.js';
+import { OrderedList } from './lists.js';
 import { BLOCKS, outsideReason, UNSEEN } from './roles.js';
 import { Signals } from './signals.js';
 import { rowRegions, type Table } from './tables.js';
@@ -35,6 +36,16 @@ class PageParser implements PageHandler {
   readonly #withSpan = this.#span.bind(this);
   /** The latest cell, while it is open. */
   #cell: Span | undefined;
+  /** The open lists, each undefined unless it is numbered. */
+  readonly #lists: (OrderedList | undefined)[] = [];
+  /** The reversed lists, in the order in which they open. */
+  readonly reversed: OrderedList[] = [];
+
+  /** `totals` are the lengths of the reversed lists, from an earlier pass. */
+  constructor(
+    private readonly numbered: boolean,
+    private readonly totals: number[] = [],
+  ) {}
 
   open(name: string, attributes: Attributes): void {
     if (++this.#depth > MAX_DEPTH) throw unavailable(`Its elements are nested over ${MAX_DEPTH} deep.`);
@@ -58,6 +69,8 @@ class PageParser implements PageHandler {
     }
     if (name === 'br') out.lineBreak();
     else if (name === 'article' || name === 'pre' || name === 'sub') this.#enter(name);
+    else if (name === 'li') this.#openItem(attributes);
+    else if (name === 'ol' || name === 'ul' || name === 'menu') this.#openList(name, attributes);
     else if (name === 'button') out.gap(Gap.space);
     else if (name === 'q') this.#quoteMarks();
     else if (name === 'a' && attributes.href?.includes('#')) this.#enter(name);
@@ -105,6 +118,25 @@ class PageParser implements PageHandler {
     const text = this.#out.toString();
     for (const table of this.#tables) for (const row of rowRegions(table, text)) this.#regions.push(row);
     return { text, regions: this.#regions.sort(byStart), signals: this.#signals };
+  }
+
+  /** Menus and threads of comments are lists too, but their style sheets take the numbers away. */
+  #openList(name: string, attributes: Attributes): void {
+    const { hidden, navigation, comment } = this.#within;
+    const numbered = this.numbered && name === 'ol' && hidden + navigation + comment === 0;
+    const list = numbered ? new OrderedList(attributes, this.totals[this.reversed.length]) : undefined;
+    if (list && attributes.reversed !== undefined) this.reversed.push(list);
+    this.#lists.push(list);
+    this.#onClose(() => this.#lists.pop());
+  }
+
+  /** A reader may copy an item with its number or without. */
+  #openItem(attributes: Attributes): void {
+    const { hidden, navigation, comment } = this.#within;
+    const marker = this.#lists.at(-1)?.item(attributes, hidden > 0);
+    if (!marker || navigation + comment > 0) return;
+    const span = this.#out.mark(marker);
+    this.#onClose(() => this.#out.unmark(span) && this.#regions.push({ kind: 'interruption', ...span }));
   }
 
   #openTablePart(name: string, attributes: Attributes): void {
@@ -179,9 +211,19 @@ class PageParser implements PageHandler {
   }
 }
 
-/** Reads the whole of a page in one pass. Nothing is dropped as boilerplate: what is not the main text is marked. */
-export function parsePage(utf8: Buffer): Page {
-  const page = new PageParser();
+/**
+ * Reads the whole of a page. Nothing is dropped as boilerplate: what is not the main text is marked. With `numbered`
+ * off, the items of ordered lists get no numbers.
+ */
+export function parsePage(utf8: Buffer, { numbered = true } = {}): Page {
+  let page = new PageParser(numbered);
   walkHtml(utf8, page);
+  if (page.reversed.length > 0) {
+    page = new PageParser(
+      numbered,
+      page.reversed.map(({ length }) => length),
+    );
+    walkHtml(utf8, page);
+  }
   return page.finish();
 }

@@ -15,6 +15,8 @@ export class TextBuilder {
   #gap: number = Gap.none;
   #unstarted: Span[] = [];
   #last = '';
+  /** Markers that wait for the first text of their list items. */
+  readonly #markers: { text: string; span: Span }[] = [];
 
   gap(strength: number): void {
     if (strength > this.#gap) this.#gap = strength;
@@ -50,6 +52,19 @@ export class TextBuilder {
     return span.start >= 0;
   }
 
+  /** Puts a marker before the next text, outside the spans that start with it. Its start stays negative if none comes. */
+  mark(text: string): Span {
+    const span = { start: -1, end: -1 };
+    this.#markers.push({ text, span });
+    return span;
+  }
+
+  /** Ends a marker's item, and tells whether the marker was written. */
+  unmark(span: Span): boolean {
+    if (span.start < 0) this.#markers.pop();
+    return span.start >= 0;
+  }
+
   write(text: string): void {
     let [from, to] = [0, text.length];
     while (from < to && isSpace(text.charCodeAt(from))) from++;
@@ -63,6 +78,7 @@ export class TextBuilder {
   writeAsIs(text: string): void {
     if (this.#gap && this.length > 0) this.#push(GAPS[this.#gap] as string);
     this.#gap = Gap.none;
+    if (this.#markers.length > 0) this.#writeMarkers();
     while (this.#unstarted.length > 0) (this.#unstarted.pop() as Span).start = this.length;
     this.#push(text);
     this.#last = text;
@@ -70,6 +86,13 @@ export class TextBuilder {
 
   toString(): string {
     return this.#chunks.join('') + this.#pieces.join('');
+  }
+
+  #writeMarkers(): void {
+    for (const { text, span } of this.#markers.splice(0)) {
+      Object.assign(span, { start: this.length, end: this.length + text.length });
+      this.#push(`${text} `);
+    }
   }
 
   #push(text: string): void {
