@@ -2,8 +2,8 @@ import { messageOf } from '../contract/errors.js';
 import type { Location, Skipped } from '../contract/report.js';
 import { checkLimit } from './limits.js';
 import { LINE_BREAK, lineAt, lineStarts } from './positions.js';
-import { invalidClaim, unreadable } from './submission.js';
-import { type Item, isContent } from './value.js';
+import { type Item, invalidClaim, unreadable } from './submission.js';
+import { isContent } from './value.js';
 
 /** How JSON opens. Prose may open with a bracket too, as `[1]` or `[Reuters](…)`, but not like this. */
 const OPENING =

@@ -8,6 +8,13 @@ export interface ImportOptions {
   file?: string;
 }
 
+/** A JSON value and where it stood. A line that was not JSON has `invalid` instead. */
+export interface Item {
+  value?: unknown;
+  location?: Location;
+  invalid?: Claim;
+}
+
 /** As much of something unreadable as is shown in place of its claim. */
 const EXCERPT = 500;
 const REDIRECT = /^https:\/\/vertexaisearch\.cloud\.google\.com\/grounding-api-redirect\//;

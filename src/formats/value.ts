@@ -1,18 +1,12 @@
-import type { Claim, Delivery } from '../contract/claim.js';
+import type { Delivery } from '../contract/claim.js';
 import { isRecord } from '../contract/recognise.js';
 import type { Location } from '../contract/report.js';
 import { isA2A } from './a2a/replay.js';
 import { checkNesting, type Entry, entriesIn, entryOf, importAnswer, isProtocolData, withEntries } from './entries.js';
 import { checkLimit } from './limits.js';
 import { type Fields, list, preview, record, string } from './loose.js';
-import { invalidClaim, mergeSubmissions, unreadable } from './submission.js';
-
-/** A JSON value and where it stood. A line that was not JSON has `invalid` instead. */
-export interface Item {
-  value?: unknown;
-  location?: Location;
-  invalid?: Claim;
-}
+import { joinStreams } from './providers/streams.js';
+import { type Item, invalidClaim, mergeSubmissions, unreadable } from './submission.js';
 
 const NOT_ANSWERS = /^(?:user|system|developer|tool|human|(?:Human|System|Tool)Message)$/;
 /** The keys under which people and APIs wrap a list. */
@@ -91,7 +85,7 @@ export async function importItems(items: Item[], alone = false): Promise<Deliver
   // Neighbours of one kind are gathered: stream events belong together, and entries are many.
   const runs: { entries?: Entry[]; events?: Item[]; submission?: Delivery }[] = [];
   const addEntry = (entry: Entry) => runs.at(-1)?.entries?.push(entry) ?? runs.push({ entries: [entry] });
-  for (const { value: written, location, invalid } of items) {
+  for (const { value: written, location, invalid } of joinStreams(items, alone)) {
     checkNesting(written);
     const value = unwrap(written);
     const entry = invalid ?? entryOf(value, location);
