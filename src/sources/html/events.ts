@@ -30,8 +30,12 @@ export function decodeRaw(raw: string, decodeEntities = decodeHTML): string {
   return raw.includes('&') ? decodeEntities(decodeBytes(raw)) : decodeBytes(raw);
 }
 
-/** Most of a page is scripts and attribute values, which the stock tokenizer crosses a character at a time. */
-class SkippingTokenizer extends Tokenizer {}
+/**
+ * Most of a page is scripts and attribute values, which the stock tokenizer crosses a character at a time. This saves a
+ * tenth of the time to read a page. The method is private, so the library's version is pinned and a test holds the two
+ * tokenizers to the same events.
+ */
+export class SkippingTokenizer extends Tokenizer {}
 Object.assign(SkippingTokenizer.prototype, {
   fastForwardTo(this: { buffer: string; index: number; offset: number }, code: number): boolean {
     const at = this.buffer.indexOf(String.fromCharCode(code), this.index + 1 - this.offset);
