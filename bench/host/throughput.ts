@@ -2,8 +2,8 @@ import { handOff } from './agent.js';
 import { BINDINGS, type Binding, load } from './load.js';
 import { median, type RunningServer, SIDES, type Side, startServer } from './servers.js';
 
-const ROUNDS = 3;
-const WARM_UP_TASKS = 3000;
+const ROUNDS = 5;
+const WARM_UP = { tasks: 10_000, ms: 10_000 };
 
 async function round(server: RunningServer, binding: Binding, seconds: number) {
   const before = await server.usage();
@@ -13,7 +13,7 @@ async function round(server: RunningServer, binding: Binding, seconds: number) {
   return { perSecond, cpuMs: ((await server.usage()).cpuMs - before.cpuMs) / tasks };
 }
 
-/** Tasks a second on each binding: the median of three rounds in which the servers take turns. */
+/** Tasks a second on each binding: the median of five rounds in which the servers take turns. */
 export async function measureThroughput(
   seconds = 2,
   only?: string,
@@ -24,8 +24,10 @@ export async function measureThroughput(
   const rows = [];
   for (const binding of BINDINGS.filter((name) => name === (only ?? name))) {
     const servers = await Promise.all(sides.map(async (side) => startServer(side, await db?.(side))));
-    // By count and not by time, so that each has its code compiled however busy the machine is.
-    for (const server of servers) await load(server, binding, handOff, (sent) => sent < WARM_UP_TASKS);
+    for (const server of servers) {
+      const start = performance.now();
+      await load(server, binding, handOff, (sent) => sent < WARM_UP.tasks && performance.now() - start < WARM_UP.ms);
+    }
     const results = servers.map((): Awaited<ReturnType<typeof round>>[] => []);
     for (let n = 0; n < ROUNDS; n++) {
       for (const [index, server] of servers.entries()) results[index]?.push(await round(server, binding, seconds));
