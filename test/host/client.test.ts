@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { SendMessageRequest, StreamResponse, TaskState } from '@a2a-js/sdk';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, fetchCard } from '../../src/host/index.js';
-import { collect, DONE, numbers, START, script, seenIn, world } from './harness/index.js';
+import { collect, DONE, numbers, START, script, seenIn, until, world } from './harness/index.js';
 
 const request = (...args) => SendMessageRequest.fromJSON(script(...args));
 const seen = (responses) => seenIn(responses.map(StreamResponse.toJSON));
@@ -102,4 +103,28 @@ test('an agent with a card of version 0.3 is spoken to in 0.3', async () => {
     texts: ['x'],
     state: 'COMPLETED',
   });
+});
+
+test.each([
+  ['JSONRPC', '1.0'],
+  ['HTTP+JSON', '1.0'],
+  ['JSONRPC', '0.3'],
+  ['HTTP+JSON', '0.3'],
+])('a blocking call over %s %s outlasts the usual wait for a reply', async (binding, version) => {
+  const w = await world();
+  const { host } = await w.host();
+  const client = await connect(host.url, { binding, version });
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  const gate = w.signal();
+  const steps = [...START, ['gate', gate.file], DONE];
+  const sent = client.sendMessage(request(steps));
+  // A call that was made later, and that does keep to the usual wait, has been given up by then.
+  await until(() => expect(host.load.tasks).toBe(1));
+  const headers = { 'content-type': 'application/json', 'a2a-version': '1.0' };
+  const plain = fetch(`${host.url}/message:send`, { method: 'POST', headers, body: JSON.stringify(script(steps)) });
+  await expect(plain).rejects.toMatchObject({ cause: { code: 'UND_ERR_HEADERS_TIMEOUT' } });
+  gate.open();
+  expect((await sent).status.state).toBe(TaskState.TASK_STATE_COMPLETED);
 });

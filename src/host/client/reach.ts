@@ -1,3 +1,4 @@
+import type { Dispatcher } from 'undici';
 import type { HostResolver } from '../../net/index.js';
 import { isLoopback } from '../loopback.js';
 import { type Credentials, hasCredentials } from './credentials.js';
@@ -30,12 +31,24 @@ export async function dispatcherFor(tls: Credentials['tls'], addresses: string[]
   return new Agent({ connect: { ...tls, ...(lookup && { lookup }) } });
 }
 
-/** A `fetch` that follows no redirect, since a header such as X-API-Key would go along to any host. */
-async function fetchWith(options: ReachOptions, tls: Credentials['tls'], addresses?: string[]): Promise<typeof fetch> {
-  const dispatcher = options.fetch ? undefined : await dispatcherFor(tls, addresses);
-  if (!dispatcher) return (url, init) => (options.fetch ?? fetch)(url, { ...init, redirect: 'manual' });
-  const undici = await import('undici');
-  return (url, init) => undici.fetch(url as URL, { ...(init as object), redirect: 'manual', dispatcher }) as never;
+/**
+ * A `fetch` that follows no redirect, since a header such as X-API-Key would go along to any host. A POST may be a
+ * blocking call, which lasts as long as its task, so it is not given up after the usual five minutes.
+ */
+function fetchWith(options: ReachOptions, tls: Credentials['tls'], addresses?: string[]): typeof fetch {
+  let made: ReturnType<typeof dispatcherFor> | undefined;
+  return async (url, init) => {
+    if (options.fetch) return options.fetch(url, { ...init, redirect: 'manual' });
+    made ??= dispatcherFor(tls, addresses);
+    const own = await made;
+    if (!own && init?.method !== 'POST') return fetch(url, { ...init, redirect: 'manual' });
+    const undici = await import('undici');
+    const usual = own ?? undici.getGlobalDispatcher();
+    const dispatch: Dispatcher['dispatch'] = (call, handler) =>
+      usual.dispatch(call.method === 'POST' ? { ...call, headersTimeout: 0 } : call, handler);
+    const dispatcher = { dispatch } as Dispatcher;
+    return undici.fetch(url as URL, { ...(init as object), redirect: 'manual', dispatcher }) as never;
+  };
 }
 
 async function checkPublic(url: URL, { resolveHost }: ReachOptions): Promise<string[]> {
@@ -58,10 +71,10 @@ export async function wayTo(url: URL, named: URL, options: ReachOptions, exactly
   const { apiKey, token, tls } = options;
   if (!isAllowed && (!isNear || (exactly && url.port !== named.port))) {
     const trust = { ca: tls?.ca };
-    return { tls: trust, addresses, fetch: await fetchWith(options, trust, addresses) };
+    return { tls: trust, addresses, fetch: fetchWith(options, trust, addresses) };
   }
   if (hasCredentials(options) && !isAllowed && !isEncrypted(url) && !isLoopback(url.hostname)) {
     throw new Error(`Will not send credentials to ${url.host} without TLS, unless ${originOf(url)} is allowed.`);
   }
-  return { apiKey, token, tls, fetch: await fetchWith(options, tls) };
+  return { apiKey, token, tls, fetch: fetchWith(options, tls) };
 }
