@@ -28,7 +28,8 @@ export class Journal {
   #lines: string[] = [];
   #message: Append['message'];
   #records: NewRecord[] | undefined;
-  #lingering: NodeJS.Timeout | undefined;
+  #isLingering = false;
+  #timer: NodeJS.Timeout | undefined;
   #flushing: Promise<void> | undefined;
   /** Settles `#last`, while the events that it stands for wait for their commit to begin. */
   #next: Settle | undefined;
@@ -67,12 +68,17 @@ export class Journal {
       // The executor's events have nobody waiting on this promise. Their failure is reported in `#flush`.
       this.#last.catch(() => {});
     }
-    if (!this.#lingering || this.#isAtRest) this.#begin();
+    if (!this.#isLingering || this.#isAtRest) this.#begin();
   }
 
-  /** Holds the next commit back until the task is at rest, but only for a moment, so that a quick task needs just one. */
-  linger(): void {
-    this.#lingering = setTimeout(() => this.#begin(), LINGER_MS);
+  /**
+   * Holds back the commit of the events that `work` adds, and of later ones, until the task is at rest. But only for a
+   * moment: that is enough for a quick task to need just one.
+   */
+  linger(work: () => void): void {
+    this.#isLingering = true;
+    work();
+    if (this.#isLingering) this.#timer = setTimeout(() => this.#begin(), LINGER_MS);
   }
 
   /** Has a record written in the same commit as the next events, or not at all. */
@@ -95,8 +101,8 @@ export class Journal {
   }
 
   #begin(): void {
-    clearTimeout(this.#lingering);
-    this.#lingering = undefined;
+    clearTimeout(this.#timer);
+    this.#isLingering = false;
     if (this.#next) this.#flushing ??= this.#flush();
   }
 

@@ -103,13 +103,16 @@ export class Sender {
     };
     const run = new Run(this.parts, call.agent, row, new TaskView(row));
     const { wire, event } = receive(call, request, row);
-    if (request.isBlocking) run.journal.linger();
-    run.journal.add(event, key, request.attachment);
-    const written = run.journal.written();
+    const context = requestContext(row, wire, call.context, undefined, references);
     const follower = this.parts.feed.follow(row.id, 0, true);
-    // The executor starts at once, so that a quick one's whole task goes to disk in one commit.
-    run.execute(requestContext(row, wire, call.context, undefined, references));
-    if (await written) return new Subscription(new TaskView(row), follower);
+    const begin = () => {
+      run.journal.add(event, key, request.attachment);
+      // The executor starts at once, so that a quick one's whole task goes to disk in one commit.
+      run.execute(context);
+    };
+    if (request.isBlocking) run.journal.linger(begin);
+    else begin();
+    if (await run.journal.written()) return new Subscription(new TaskView(row), follower);
     follower.close();
     return undefined;
   }
