@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { SendMessageRequest } from '@a2a-js/sdk';
 import { recordsFeature } from '../api/records/hosting.js';
-import { stateFolder } from '../api/state-folder.js';
+import { defaultDatabase } from '../api/state-folder.js';
 import type { Capture } from '../contract/capture.js';
 import { CitewireError } from '../contract/errors.js';
 import { connect, startHost } from '../host/index.js';
@@ -10,7 +9,7 @@ import { type Answer, answerOf } from './answer.js';
 import { type AgentOptions, builtInAgents } from './built-in.js';
 
 export interface AskOptions extends Omit<AgentOptions, 'onCaptures'> {
-  /** The SQLite file that keeps the tasks. By default the one that `citewire serve` uses. */
+  /** The database that keeps the tasks. By default the one that `citewire serve` uses. */
   db?: string;
 }
 
@@ -47,7 +46,7 @@ export async function createAsker(options: AskOptions): Promise<Asker> {
   const host = await startHost({
     // After a crash nobody waits for the answer, and a later `serve` may have other documents.
     agents: team.agents.map((agent) => ({ ...agent, rerunnable: false })),
-    db: options.db ?? join(stateFolder(), 'tasks.db'),
+    db: options.db ?? defaultDatabase(),
     port: 0,
     recover: false,
     // The port closes with the answer, so a reference to it would be of no use.

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { envelopesOf, parcelOf } from '../../src/a2a/parts.js';
@@ -6,12 +7,12 @@ import { builtInAgents } from '../../src/agents/index.js';
 import { connect, startHost } from '../../src/host/index.js';
 import { EXAMPLES, folderWith } from './folders.js';
 
+const CLI = join(import.meta.dirname, '../../dist/cli/main.js');
 const QUESTION = 'How long does the crossing take?';
 
 function run(cwd, ...args) {
   const env = { ...process.env, CITEWIRE_HOME: '' };
-  const main = join(import.meta.dirname, '../../dist/cli/main.js');
-  return spawnSync(process.execPath, [main, 'ask', ...args], { cwd, env, encoding: 'utf8' });
+  return spawnSync(process.execPath, [CLI, 'ask', ...args], { cwd, env, encoding: 'utf8' });
 }
 
 test('the task is there after a restart, through GetTask and ListTasks', async () => {
@@ -32,6 +33,19 @@ test('the task is there after a restart, through GetTask and ListTasks', async (
       expect([parcelOf(task).text, envelopesOf(task)]).toEqual([answer, envelopes]);
     }
   }
+});
+
+test('every command finds the database that CITEWIRE_DB names', () => {
+  const cwd = folderWith();
+  const env = { ...process.env, CITEWIRE_HOME: '', CITEWIRE_DB: join(cwd, 'named.db') };
+  const cli = (...args) =>
+    execFileSync(process.execPath, [CLI, ...args], { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  const { taskId } = JSON.parse(cli('ask', QUESTION, '--docs', EXAMPLES, '--json'));
+  cli('export', taskId, '--out', 'first.json');
+  cli('db', 'backup', 'copy.db');
+  cli('export', taskId, '--out', 'second.json', '--db', 'copy.db');
+  const made = ['named.db', 'second.json', '.citewire/tasks.db'].map((name) => existsSync(join(cwd, name)));
+  expect(made).toEqual([true, true, false]);
 });
 
 test('a person sees the claim, its verdict, its source, and what could not be read', () => {

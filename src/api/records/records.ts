@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { CitewireError } from '../../contract/errors.js';
 import type { Emission } from '../../contract/hop.js';
 import { type Bundle, sealBundle } from '../../custody/bundle.js';
@@ -11,7 +10,7 @@ import { blobsOf, type RecordRow, recordsNamed, tombstonesOf } from '../../store
 import { migrateRecords, type Owner } from '../../store/records/schema.js';
 import { type NewRecord, removeExpired, writeRecords } from '../../store/records/writes.js';
 import { type ManagedKeyring, openKeyring } from '../keyring.js';
-import { stateFolder } from '../state-folder.js';
+import { defaultDatabase } from '../state-folder.js';
 import { type AnswerOnSource, answersOn } from './answers.js';
 import { deliveriesOf } from './delivery.js';
 import type { EraseOptions, EraseTarget, Erasure } from './erase.js';
@@ -144,7 +143,7 @@ export class Records {
 }
 
 export async function openRecords(options: RecordsOptions = {}): Promise<Records> {
-  const { db = process.env.CITEWIRE_DB || join(stateFolder(), 'tasks.db') } = options;
+  const { db = defaultDatabase() } = options;
   const store = typeof db === 'string' ? await (await import('../../store/index.js')).openStore(db) : db;
   // Replicas on several machines have no folder in common, so their keys are in the database.
   const isShared = store.database.takeTurn !== undefined;

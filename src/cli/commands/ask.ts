@@ -11,6 +11,6 @@ export function registerAsk(program: Command): void {
   addResultOptions(addAgentOptions(command))
     .option('--follow <task>', 'an earlier task that the question follows on from (repeatable)', repeatable)
     .option('--reply <task>', 'reply to a task that asked what you meant')
-    .option('--db <file>', 'the SQLite file that keeps the tasks (default: that of "serve")')
+    .option('--db <location>', 'the database that keeps the tasks (default: that of "serve")')
     .action(async (words: string[], flags) => (await import('../ask/run.js')).runAsk(words.join(' '), flags));
 }

@@ -8,7 +8,7 @@ export function registerDb(program: Command): void {
   db.command('backup')
     .description('write a consistent copy of the SQLite file, even while it is in use')
     .argument('<file>', 'where to write it')
-    .addOption(sqliteFile('--db'))
+    .addOption(sqliteFile('--db').env('CITEWIRE_DB'))
     .action(async (file, flags) => (await import('../db/run.js')).runBackup(file, flags));
   db.command('copy')
     .description('copy all tasks, records and keys to PostgreSQL')

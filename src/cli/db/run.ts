@@ -1,4 +1,5 @@
 import { keyFiles } from '../../api/records/key-files.js';
+import { databaseInStateFolder, defaultDatabase } from '../../api/state-folder.js';
 import { CitewireError } from '../../contract/errors.js';
 import { backUpSqlite } from '../../store/backup.js';
 import { copyToPostgres } from '../../store/copy.js';
@@ -6,7 +7,6 @@ import { describeDatabase, isPostgresUrl, openStore } from '../../store/index.js
 import { keyRow } from '../../store/records/keys.js';
 import { migrateRecords } from '../../store/records/schema.js';
 import { printJson, stateFolder } from '../io.js';
-import { defaultDatabase } from '../serve/database.js';
 
 export function runBackup(file: string, { db = defaultDatabase() }: { db?: string }): void {
   if (isPostgresUrl(db)) throw new CitewireError('invalid_option', 'Back up PostgreSQL with pg_dump.');
@@ -15,7 +15,7 @@ export function runBackup(file: string, { db = defaultDatabase() }: { db?: strin
 }
 
 export async function runCopy({
-  from = defaultDatabase(),
+  from = databaseInStateFolder(),
   to,
   json,
 }: {

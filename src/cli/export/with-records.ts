@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { openRecords, type Records } from '../../api/records/records.js';
+import { defaultDatabase } from '../../api/state-folder.js';
 import { CitewireError } from '../../contract/errors.js';
-import { defaultDatabase } from '../serve/database.js';
 import type { RecordFlags } from './record-options.js';
 
 const isUrl = (text: string) => /^[a-z][a-z\d+.-]+:/i.test(text);

@@ -1,3 +1,4 @@
+import { defaultDatabase } from '../../api/state-folder.js';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import { checkSettings } from '../../host/config/settings.js';
 import { type Host, startHost } from '../../host/host.js';
@@ -7,7 +8,6 @@ import { describeDatabase } from '../../store/index.js';
 import { type Team, type TeamFlags, teamLoader } from './agents.js';
 import { loadConfig, SECTIONS } from './config.js';
 import { configPath } from './config-file.js';
-import { defaultDatabase } from './database.js';
 import type { ServeContext } from './section.js';
 import { registryFeatures, securityOptions } from './security.js';
 import { flagsByTenant, mergeTeams } from './tenants.js';
@@ -70,7 +70,7 @@ export async function runServe<Flags extends ServeFlags>(
   const config = await loadConfig(file);
   const tenants = flagsByTenant(config, given);
   const flags = tenants.get('') as Flags;
-  const { port = DEFAULT_PORT, retentionDays, db = process.env.CITEWIRE_DB || defaultDatabase() } = flags;
+  const { port = DEFAULT_PORT, retentionDays, db = defaultDatabase() } = flags;
   const limits = { ...config.limits, ...limitsOf(flags.limit) };
   const settings = { ...(await securityOptions(config)), host: flags.host, limits, retentionDays };
   // Before the documents are indexed, which can take minutes.
