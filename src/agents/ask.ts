@@ -31,15 +31,16 @@ export interface Asker {
 
 /** Starts the built-in agents on a free loopback port, to be asked over A2A. */
 export async function createAsker(options: AskOptions): Promise<Asker> {
-  if (![options.docs ?? [], options.mcp ?? []].some((given) => [given].flat().length > 0)) {
+  const hasServer = [options.mcp ?? []].flat().length > 0;
+  if (!hasServer && [options.docs ?? []].flat().length === 0) {
     throw new CitewireError('invalid_option', 'Name something to search: a folder (--docs) or an MCP server (--mcp).');
   }
   // What the host keeps from a remote caller is the cause that this caller needs.
   const faults = new Map<string | undefined, unknown>();
   const captures = new Map<string, Capture[]>();
-  // The writer needs no source but those that the research agent has just captured.
+  // The writer needs no source but those that the research agent has just captured, and the pages that a server listed.
   const team = await builtInAgents({
-    offline: true,
+    ...(hasServer && options.offline === undefined ? { onlySources: true } : { offline: true }),
     ...options,
     onCaptures: (id, used) => void captures.set(id, used),
   });

@@ -5,6 +5,8 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
 import { ask } from '../../src/agents/index.js';
+import { LISTINGS } from '../mcp/listings.js';
+import { serve } from '../net/servers.js';
 import { EXAMPLES, folderWith, sharedModels } from './folders.js';
 
 process.env.CITEWIRE_HOME = folderWith();
@@ -51,6 +53,26 @@ test('a web search, whose snippets are cited by their URLs; no tool that acts is
     { url: 'https://ferry.example/times', publisher: 'ferry.example' },
   ]);
   expect(called).toEqual(['harbour_web_search']);
+});
+
+test.each([
+  [FACT, {}, 'verified', ['/times']],
+  ['The ferry is out of service.', {}, 'unverified', ['/times']],
+  [FACT, { offline: true }, 'unverified', []],
+])('a listed hit is checked against its page, which says "%s" (%j)', async (page, options, verdict, fetched) => {
+  const { origin, requests } = await serve((_, response) => response.end(page));
+  const text = LISTINGS.web_search_exa([
+    { url: `${origin}/bakery`, title: 'Bakery', text: 'Rye loaves are baked on Fridays.' },
+    { url: `${origin}/times`, title: 'Times', text: FACT },
+  ]);
+  const mcp = await clientOf((server) =>
+    server.registerTool('web_search_exa', { inputSchema: z.object({ query: z.string() }) }, () => ({
+      content: [{ type: 'text', text }],
+    })),
+  );
+  const { report } = await ask(QUESTION, { mcp, models, allowOrigins: [origin], ...options });
+  expect(report.claims).toMatchObject([{ claim: FACT, verdict }]);
+  expect([...new Set(requests.map(({ url }) => url))]).toEqual(fetched);
 });
 
 test('a follow-up sends another server nothing that the documents said', async () => {
