@@ -56,6 +56,6 @@ export interface Submission {
 
 /** A submission, with the parcels that it came in. */
 export interface Delivery extends Submission {
-  /** The A2A messages and tasks in the input that carry receipts or captures. */
+  /** The A2A messages, tasks and lists in the input that carry receipts or captures. */
   parcels?: Parcel[];
 }

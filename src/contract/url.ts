@@ -20,6 +20,11 @@ export function sourceKey(url: string): string {
   return parsed.href;
 }
 
+/** Whether a URL names a source by its own address or by one that led to it. */
+export function isAt({ url, aliases = [] }: { url: string; aliases?: string[] }, cited: string): boolean {
+  return [url, ...aliases].map(sourceKey).includes(sourceKey(cited));
+}
+
 /** The host name without `www.`, or undefined for a URL that has none. */
 export function hostOf(url: string): string | undefined {
   return URL.parse(url)?.hostname.replace(/^www\./, '') || undefined;

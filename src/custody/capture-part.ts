@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Capture } from '../contract/capture.js';
+import { CitewireError } from '../contract/errors.js';
 import { SOURCE_TYPES } from '../contract/source-type.js';
 import { digestOf } from './digest.js';
 import { openSigned, type Signer } from './signature.js';
@@ -57,6 +58,10 @@ export const captureDigest = (part: Pick<CapturePart, 'capture'>): string => dig
 
 /** Signs a capture on its own, for a program that retrieves sources and makes no receipts. */
 export async function vouchFor(capture: Capture, signer: Signer, now = new Date()): Promise<CapturePart> {
+  if (capture.unconfirmed) {
+    const cause = "Its text is only in a tool's listing, where another page could have put it. Fetch the page itself.";
+    throw new CitewireError('invalid_input', cause);
+  }
   const part = capturePartOf(capture);
   const voucher = await signer.sign(VOUCHER_TYPE, {
     version: 1,

@@ -11,6 +11,9 @@ export type Entry = Claim | OfferedEnvelope;
 
 export const isProtocolData = (value: unknown): boolean => isCitewireData(value) || isCitationRequest(value);
 
+export const isSignedEvidence = (value: unknown): boolean =>
+  isCitewireData(value) && (value.citewire === 'receipt' || value.citewire === 'capture');
+
 /** Refuses what would overflow the stack of whoever walks it next. A value that contains itself ends here too. */
 export function checkNesting(value: unknown, depth = 1): void {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;

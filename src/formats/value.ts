@@ -2,7 +2,16 @@ import type { Delivery } from '../contract/claim.js';
 import { isRecord } from '../contract/recognise.js';
 import type { Location } from '../contract/report.js';
 import { isA2A } from './a2a/replay.js';
-import { checkNesting, type Entry, entriesIn, entryOf, importAnswer, isProtocolData, withEntries } from './entries.js';
+import {
+  checkNesting,
+  type Entry,
+  entriesIn,
+  entryOf,
+  importAnswer,
+  isProtocolData,
+  isSignedEvidence,
+  withEntries,
+} from './entries.js';
 import { checkLimit } from './limits.js';
 import { type Fields, list, preview, record, string } from './loose.js';
 import { joinStreams } from './providers/streams.js';
@@ -103,5 +112,8 @@ export async function importItems(items: Item[], alone = false): Promise<Deliver
   for (const { entries = [], events, submission = { claims: entries } } of runs) {
     submissions.push(events ? await importEvents(events) : submission);
   }
+  // What `citewire capture` or a hop in process gives is a parcel with no message around it.
+  const data = items.map(({ value }) => value);
+  if (data.some(isSignedEvidence)) submissions.push({ claims: [], parcels: [{ text: '', data }] });
   return mergeSubmissions(submissions);
 }

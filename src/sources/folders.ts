@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { LRUCache } from 'lru-cache';
 import type { Capture } from '../contract/capture.js';
-import { hostOf, sourceKey } from '../contract/url.js';
+import { hostOf, isAt, sourceKey } from '../contract/url.js';
 import { isInside, isPassedOver, linksToFileIn, listSourceFiles, readSourceFile } from './files.js';
 import { mediaTypeOfName } from './formats.js';
 import { isWebUrl, MB, unavailable } from './reading.js';
@@ -52,6 +52,11 @@ function localPaths(cited: string): string[] {
   return [...new Set([cited, decoded(cited.replace(/#.*/s, ''))])].map((path) => path.replaceAll('\\', '/'));
 }
 
+/** The next hop looks a capture up by the cited URL, so another spelling of its address must travel with it. */
+function alsoAt(cited: string, capture: Capture): Capture {
+  return isAt(capture, cited) ? capture : { ...capture, aliases: [...(capture.aliases ?? []), cited] };
+}
+
 /** The folders and files that the operator named. Nothing outside them is ever opened. */
 export class SourceFolders {
   readonly #roots: Root[] = [];
@@ -78,7 +83,7 @@ export class SourceFolders {
     if (paths.length === 0) return undefined;
     const captures = await Promise.all(paths.map((path) => this.#capture(path)));
     // A saved capture stands for the live page that it was, so that a rerun gives the same verdicts.
-    if (paths.every(isSavedCapture)) return { captures, live: true };
+    if (paths.every(isSavedCapture)) return { captures: captures.map((each) => alsoAt(cited, each)), live: true };
     const other = captures.findIndex((capture) => capture.sha256 !== captures[0]?.sha256);
     if (other > 0)
       throw unavailable(`It is ambiguous: ${paths[0]} and ${paths[other]} both match it, and they differ.`);

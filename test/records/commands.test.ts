@@ -11,7 +11,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DocsIndex } from '../../src/agents/docs/docs-index.js';
 import { openKeyring } from '../../src/api/keyring.js';
 import { exportBundle } from '../../src/api/records/index.js';
+import { createCapture } from '../../src/custody/digest.js';
 import { connect } from '../../src/host/index.js';
+import { saveCapture } from '../../src/sources/saved.js';
 import { envelope, SOURCES, URL_PORT } from '../mill.js';
 import { agent, folder, write } from './chains.js';
 import { filesWith, hosted, MARKED, MARKER, recordsIn } from './hosted.js';
@@ -127,6 +129,47 @@ test('what `capture` signs counts as evidence for those who trust its key', { ti
   }
 });
 
+test('`verify` takes what `capture` signed from a list, beside the envelopes or in a file of its own', {
+  timeout: SLOW,
+}, async () => {
+  const [home, cwd] = [folder(), folder()];
+  const { out } = await cliOf(home, cwd)(['capture'], JSON.stringify(SOURCES[0]));
+  const claim = JSON.stringify(envelope());
+  const files = {
+    'both.jsonl': `${claim}\n${out}`,
+    'array.json': `[${out},${claim}]`,
+    'edited.jsonl': `${claim}\n${out.replace('"text":"', '"text":"Not so: ')}`,
+    'claims.jsonl': claim,
+    'captures.jsonl': out,
+  };
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
+  const verdictOf = async (state, ...names) =>
+    (await cliOf(state, cwd)(['verify', ...names, '--offline', '--judge', 'none', '--json'])).json.claims.map(
+      ({ verdict }) => verdict,
+    );
+  expect([
+    await verdictOf(home, 'both.jsonl'),
+    await verdictOf(home, 'array.json'),
+    await verdictOf(home, 'claims.jsonl', 'captures.jsonl'),
+    await verdictOf(home, 'edited.jsonl'),
+    await verdictOf(folder(), 'both.jsonl'),
+  ]).toEqual([['quoted'], ['quoted'], ['quoted'], ['rejected'], ['unverified']]);
+});
+
+test.each(['https://mill.example/q3/', 'http://www.mill.example/q3'])(
+  'a saved capture that is cited as %s is evidence at the next hop too',
+  async (url) => {
+    const [sources, keyring] = [folder(), openKeyring(folder())];
+    await saveCapture(sources, createCapture({ url: 'https://mill.example/q3', text: SOURCES[0].text }));
+    const first = await agent('researcher', { keyring, sources });
+    const cited = envelope();
+    first.add({ ...cited, sources: [{ ...cited.sources[0], url }] });
+    const second = await agent('writer', { keyring });
+    await second.receive(await first.send({ text: 'Write.' }));
+    expect((await second.check()).claims[0].verdict).toBe('quoted');
+  },
+);
+
 test('`capture` signs a time in a form that is the same instant for every receiver', { timeout: SLOW }, async () => {
   const times = [
     '2026-11-01 08:00:00.000000',
@@ -208,6 +251,7 @@ test.each([
   [['audit', '-'], '{"claim": 1}', /not a bundle/],
   [['audit', '-'], '{"citewire": "bundle", "version": 2}', /version is 2/],
   [['capture'], '{"url": "https://mill.example/"}\n{', /standard input:1: give either/],
+  [['capture'], '{"url": "https://mill.example/", "text": "Ore.", "unconfirmed": true}', /only in a tool's listing/],
   [['keys', 'trust', 'abc'], '', /abc is not a key/],
   [['keys', 'revoke', `-${'A'.repeat(42)}`, '--since', '1/2/26'], '', /--since must be like/],
   [['export', 'some-task'], '', /There is no database/],

@@ -2,7 +2,7 @@ import type { Verifier } from '../../api/verifier.js';
 import type { Capture, Span } from '../../contract/capture.js';
 import type { Envelope } from '../../contract/envelope.js';
 import type { ClaimReport, SourceReport } from '../../contract/report.js';
-import { sourceKey } from '../../contract/url.js';
+import { isAt } from '../../contract/url.js';
 import { importMarkdown } from '../../formats/markdown/index.js';
 import { wordsKey } from '../../text/same-words.js';
 import { cite } from '../../verify/cite.js';
@@ -16,9 +16,6 @@ const UNJUDGED_CONFIDENCE = 0.5;
 const MAY_CITE = /:\/\/|[[<【]|www\.|doi/i;
 
 const passes = ({ verdict }: ClaimReport) => verdict === 'verified' || verdict === 'quoted';
-
-const isAt = ({ url, aliases = [] }: Capture, cited: string) =>
-  [url, ...aliases].some((each) => sourceKey(each) === sourceKey(cited));
 
 /** The passage that was found or, if `widely`, all that the judge read. */
 function spansOf({ quote, evidence }: SourceReport, widely: boolean): Span[] {

@@ -1,8 +1,15 @@
 import type { Delivery, Submission } from '../../contract/claim.js';
 import type { Parcel } from '../../contract/parcel.js';
-import { isCitewireData } from '../../contract/recognise.js';
 import type { Location, Skipped } from '../../contract/report.js';
-import { checkNesting, type Entry, entriesIn, importAnswer, isProtocolData, withEntries } from '../entries.js';
+import {
+  checkNesting,
+  type Entry,
+  entriesIn,
+  importAnswer,
+  isProtocolData,
+  isSignedEvidence,
+  withEntries,
+} from '../entries.js';
 import { type Fields, preview, record } from '../loose.js';
 import { Answer, type TextBlock } from '../providers/answer.js';
 import { AGENT_STACK_URI, readExtensions } from '../providers/extensions.js';
@@ -56,7 +63,7 @@ async function importCarriers(carriers: Carrier[], location?: Location): Promise
 /** A reply that carries receipts or captures, with its text exactly as its sender signed it. */
 function parcelOf({ ids, delivered }: Reply): Parcel | undefined {
   const data = delivered.flatMap(({ parts }) => parts.flatMap((part) => ('data' in part ? part.data : [])));
-  if (!data.some((each) => isCitewireData(each) && /^(?:receipt|capture)$/.test(each.citewire))) return undefined;
+  if (!data.some(isSignedEvidence)) return undefined;
   const texts = delivered.map(({ parts }) =>
     parts.map((part) => ('text' in part && !part.fromFile ? part.text : '')).join(''),
   );
