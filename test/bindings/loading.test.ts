@@ -17,7 +17,7 @@ test('a host loads the libraries of push and the custom bindings only when they 
       port: 0,
       features: [citewire.webSocketBinding(), citewire.pushNotifications({ secrets: ['${SECRET}'] })],
     });
-    await (await citewire.connect(host.url)).list();
+    await (await fetch(host.url + '/tasks', { headers: { 'a2a-version': '1.0' } })).json();
     const before = loaded();
     await (await citewire.connect(host.url, { binding: 'websocket' })).list();
     console.log(JSON.stringify([before, loaded()]));
