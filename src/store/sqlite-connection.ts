@@ -45,7 +45,7 @@ export class Connection implements Transaction {
           PRAGMA fullfsync = ON;
           PRAGMA secure_delete = ON;
           PRAGMA temp_store = MEMORY;
-          PRAGMA wal_autocheckpoint = 4000;
+          PRAGMA wal_autocheckpoint = 12000;
           PRAGMA journal_size_limit = 67108864`),
       );
       return new Connection(sqlite);

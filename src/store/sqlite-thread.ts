@@ -7,7 +7,7 @@ export type WorkerReply = 'ready' | 'changed' | { written: boolean[] } | { faile
 const STOPPED = 'The thread that writes to the database has stopped.';
 
 /** About a third of what fills SQLite's log, in characters of events. */
-const COPY_AFTER = 2 * 2 ** 20;
+const COPY_AFTER = 8 * 2 ** 20;
 
 function startThread(name: string, file: string) {
   const script = createRequire(import.meta.url).resolve(`#dist/store/${name}.js`);
