@@ -179,7 +179,7 @@ test('files, other data, metadata, extensions, contexts and references pass thro
 const refuse = ({ body }, response, code, message) =>
   response.json({ jsonrpc: '2.0', id: body.id, error: { code, message } });
 
-test('an upstream that makes its own context ids keeps its conversation', async () => {
+test('an upstream that makes its own context ids keeps its conversation, across a restart too', async () => {
   const made: string[] = [];
   const before = (request, response, next) => {
     const { contextId } = request.body.params.message;
@@ -189,9 +189,13 @@ test('an upstream that makes its own context ids keeps its conversation', async 
     made.push(turn.request.contextId);
     turn.answer(CITED);
   };
-  const { send } = await gatewayFor(work, { agent: { before } });
-  await send(GO, { contextId: (await send(GO)).contextId });
-  expect(made).toEqual([made[0], made[0]]);
+  const { send, restart } = await gatewayFor(work, { agent: { before } });
+  const { contextId } = await send(GO);
+  await send(GO, { contextId });
+  await restart();
+  await send(GO);
+  await send(GO, { contextId });
+  expect(made.map((id) => id === made[0])).toEqual([true, true, false, true]);
 });
 
 test("two callers' ids do not meet at the upstream, and their credentials do not reach it", async () => {
@@ -226,6 +230,22 @@ describe('failures', () => {
     }
     const task = await collect(killing());
     expect([stateOf(task), envelopesOf(task)]).toEqual(['FAILED', [envelope()]]);
+  });
+
+  test('a cancel loses none of the claims that had arrived, however slow the judge', async () => {
+    const work = (turn) => {
+      turn.open();
+      turn.chunk([{ text: 'Ore is up.' }, { data: envelope({ claim: 'Ore is up.' }) }]);
+      return new Promise(() => {});
+    };
+    const judge = { id: 'slow', judge: () => new Promise(() => {}) };
+    const agent = { cancel: (turn) => turn.status('CANCELED') };
+    const { send, client } = await gatewayFor(work, { agent, verifier: { judge } });
+    const { id } = await send(GO, {}, { returnImmediately: true });
+    await expect.poll(async () => parcelOf(await client.get(id)).text, { timeout: 60_000 }).toBe('Ore is up.');
+    const task = await client.cancel(id);
+    expect([stateOf(task), envelopesOf(task)]).toEqual(['CANCELED', [envelope({ claim: 'Ore is up.' })]]);
+    expect(reportOf(task.status?.message)).toBeUndefined();
   });
 
   test.each(['FAILED', 'REJECTED'])('a task that ends %s keeps its state, its reason and its claims', async (state) => {

@@ -42,10 +42,18 @@ export async function createGateway(options: GatewayOptions): Promise<HostedAgen
   const { verifier, agent = 'gateway', onAnswer } = options;
   const upstream = new Upstream(await connect(options.url, options.upstream));
   const signedStatuses = new WeakMap<RequestContext, AgentExecutionEvent | undefined>();
+  const relays = new Map<string, Relay>();
   const checked = withCitations(
     {
       async execute(request, bus) {
-        signedStatuses.set(request, await new Relay(upstream, citationsOf(request), request, bus, options).run());
+        const relay = new Relay(upstream, citationsOf(request), request, bus, options);
+        relays.set(request.taskId, relay);
+        try {
+          signedStatuses.set(request, await relay.run());
+        } finally {
+          // A follow-up may have taken the task over.
+          if (relays.get(request.taskId) === relay) relays.delete(request.taskId);
+        }
       },
       async cancelTask() {},
     },
@@ -58,7 +66,12 @@ export async function createGateway(options: GatewayOptions): Promise<HostedAgen
       const status = signedStatuses.get(request);
       if (status) bus.publish(status);
     },
-    cancelTask: (_id, _bus, task?: Task) => upstream.cancel(task),
+    async cancelTask(id, bus, task?: Task) {
+      const relay = relays.get(id);
+      await upstream.cancel(task);
+      const status = relay?.cancellation();
+      if (status) bus.publish(status);
+    },
   };
   const extended =
     options.extendedCard && (await upstream.extendedCard().catch((error) => options.onError?.(error, {})));

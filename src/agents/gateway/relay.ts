@@ -70,6 +70,15 @@ export class Relay {
     return this.signedStatus;
   }
 
+  /** The status that cancels the task and keeps the envelopes held back so far, if any. There is no time to check them. */
+  cancellation(): AgentExecutionEvent | undefined {
+    const held = this.collector.artifacts.flatMap(({ parts }) => dataOf(parts)).filter(looksLikeEnvelope);
+    if (held.length === 0) return undefined;
+    const said = this.say('The task was cancelled before these citations were checked.');
+    const message = { ...said, parts: [...said.parts, ...held.map(dataPart)] };
+    return this.statusUpdate({ state: TaskState.TASK_STATE_CANCELED, message, timestamp: undefined });
+  }
+
   /** The caller's message. If it brought citations, they go on with the gateway's verdicts and receipt. */
   private async outbound(): Promise<Message> {
     const { userMessage, task } = this.request;

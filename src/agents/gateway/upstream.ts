@@ -3,7 +3,7 @@ import { RequestMalformedError, TaskNotCancelableError, TaskNotFoundError } from
 import type { RequestContext } from '@a2a-js/sdk/server';
 import { LRUCache } from 'lru-cache';
 import { sha256 } from '../../custody/digest.js';
-import type { AgentClient } from '../../host/index.js';
+import { type AgentClient, contextTasks } from '../../host/index.js';
 
 /** The key in a task's metadata of the upstream's ids for it. Kept there, they outlive the process. */
 export const LINK_KEY = 'citewire.upstream';
@@ -25,6 +25,8 @@ export function scoped({ context: { tenant, user } }: RequestContext, id: string
 export class Upstream {
   /** Only for an upstream that chooses context ids of its own. */
   private readonly contexts = new LRUCache<string, string>({ max: 100_000 });
+  /** Whether the upstream has been seen to take a context id that it was given. */
+  private takesContextIds = false;
   /** By the gateway's task id, the call that is being listened to. */
   private readonly listening = new Map<string, AbortController>();
 
@@ -64,7 +66,7 @@ export class Upstream {
     this.listening.get(request.taskId)?.abort();
     this.listening.set(request.taskId, listener);
     try {
-      const known = link?.contextId ?? this.contexts.get(context);
+      const known = link?.contextId ?? this.contexts.get(context) ?? (await this.storedContext(request));
       let stream = open(known ?? context);
       const first = await stream.next().catch((error) => {
         // An agent may refuse a context id that it did not make.
@@ -74,7 +76,8 @@ export class Upstream {
       });
       if (first.done) return;
       const chosen = first.value.payload?.value.contextId;
-      if (chosen && chosen !== context) this.contexts.set(context, chosen);
+      if (chosen === context) this.takesContextIds = true;
+      else if (chosen) this.contexts.set(context, chosen);
       yield first.value;
       yield* stream;
     } finally {
@@ -84,6 +87,11 @@ export class Upstream {
 
   get(taskId: string, signal: AbortSignal): Promise<Task> {
     return this.client.get(taskId, { signal, historyLength: 0 });
+  }
+
+  /** The upstream's id for a conversation that began before this process did. */
+  private async storedContext(request: RequestContext): Promise<string | undefined> {
+    return this.takesContextIds ? undefined : linkOf((await contextTasks(request, 1))[0])?.contextId;
   }
 
   /** Refuses unless the upstream has stopped, so that no caller is told of a cancellation that did not happen. */
