@@ -1,13 +1,14 @@
 // What the gateway adds to a blocking call: npm run bench -- gateway [CALLS]
 import { type ChildProcess, spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { SendMessageRequest } from '@a2a-js/sdk';
 import { reportOf } from '../../src/api/a2a.js';
 import { cite, createCapture } from '../../src/api/index.js';
-import { connect } from '../../src/host/index.js';
+import { type AgentClient, connect } from '../../src/host/index.js';
+import { median } from '../host/servers.js';
 
 const calls = Number(process.argv.find((argument) => /^\d+$/.test(argument)) ?? 500);
 const home = mkdtempSync(join(tmpdir(), 'citewire-bench-'));
@@ -35,12 +36,25 @@ const CASES = [
   ['10 claims in and out', cited(10), cited(10), 10],
 ] as const;
 
-const at = (times: number[], share: number) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] ?? 0;
+/** V8 optimises a function only after thousands of calls, and most of the gateway's run once a call. */
+const WARM_UP = 1000;
 
-/** On Linux, the milliseconds that the gateway's main thread has run for. A busy machine changes these least. */
-function cpuTime(): number {
-  const file = `/proc/${children.at(-1)?.pid}/schedstat`;
-  return existsSync(file) ? Number.parseInt(readFileSync(file, 'utf8'), 10) / 1e6 : Number.NaN;
+/** Median milliseconds on each side: directly, through the bare proxy and through the gateway. They take turns. */
+async function measure(sides: AgentClient[], [name, parts, answer, expected]: (typeof CASES)[number], count: number) {
+  const times = sides.map((): number[] => []);
+  for (let call = 0; call < count; call++) {
+    for (const [side, client] of sides.entries()) {
+      const message = { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts };
+      const request = SendMessageRequest.fromJSON({ message, metadata: { answer } });
+      const began = performance.now();
+      const task = await client.sendMessage(request);
+      times[side]?.push(performance.now() - began);
+      if (side === 2 && reportOf(task)?.summary.quoted !== expected) throw new Error(`${name}: a claim did not pass.`);
+    }
+  }
+  const [direct = 0, bare = 0, gateway = 0] = times.map(median);
+  const figures = { direct, 'a bare proxy adds': bare - direct, 'the gateway adds': gateway - direct };
+  return { name, ...Object.fromEntries(Object.entries(figures).map(([key, ms]) => [key, Number(ms.toFixed(1))])) };
 }
 
 try {
@@ -48,40 +62,12 @@ try {
   writeFileSync(sources, `${JSON.stringify({ url: capture.url, text: capture.text })}\n`);
   const upstream = await start('--import', 'tsx', 'bench/gateway/upstream.ts');
   const flags = ['--port', '0', '--json', '--offline', '--judge', 'none', '--sources', sources];
-  const sides = [
-    await connect(upstream),
-    await connect(await start('dist/cli/main.js', 'gateway', upstream, ...flags)),
-  ];
-  const rows = [];
-  for (const [name, parts, answer, expected] of CASES) {
-    const times: [number[], number[]] = [[], []];
-    let cpuBefore = 0;
-    // The first half warms the code up.
-    for (let call = -calls; call < calls; call++) {
-      if (call === 0) cpuBefore = cpuTime();
-      for (const [side, client] of sides.entries()) {
-        const message = { messageId: crypto.randomUUID(), role: 'ROLE_USER', parts };
-        const request = SendMessageRequest.fromJSON({ message, metadata: { answer } });
-        const began = performance.now();
-        const task = await client.sendMessage(request);
-        if (call >= 0) times[side]?.push(performance.now() - began);
-        if (side === 1 && reportOf(task)?.summary.quoted !== expected)
-          throw new Error(`${name}: a claim did not pass.`);
-      }
-    }
-    const [direct, through] = times.map((each) => at(each, 0.5)) as [number, number];
-    const figures = {
-      direct,
-      gateway: through,
-      added: through - direct,
-      'gateway p95': at(times[1], 0.95),
-      'mean CPU': (cpuTime() - cpuBefore) / calls,
-    };
-    rows.push({
-      name,
-      ...Object.fromEntries(Object.entries(figures).map(([key, ms]) => [key, Number(ms.toFixed(2))])),
-    });
-  }
+  const bare = await start('--import', 'tsx', 'bench/gateway/bare-proxy.ts', upstream, join(home, 'bare.log'));
+  const gateway = await start('dist/cli/main.js', 'gateway', upstream, ...flags);
+  const sides = await Promise.all([upstream, bare, gateway].map((url) => connect(url)));
+  const rows = [{ ...(await measure(sides, CASES[2], calls)), name: '10 claims out, from a cold start' }];
+  for (const each of CASES) await measure(sides, each, WARM_UP);
+  for (const each of CASES) rows.push(await measure(sides, each, calls));
   console.log(`Median milliseconds of ${calls} calls on each side, interleaved.`);
   console.table(rows);
 } finally {
