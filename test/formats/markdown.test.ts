@@ -346,3 +346,23 @@ describe("a reasoning model's thoughts", () => {
     expect(read(answer).join()).toContain('Ore is 5.');
   });
 });
+
+describe('what only looks like a source list', () => {
+  test.each(['- ', '1. '])('remarks under "Notes" are claims: %s', (mark) => {
+    for (const note of ['The mill closed for good', 'Losses of 40%', 'Director arrested for fraud'])
+      expect(read(`Ore rose [1].\n\n## Notes\n\n${mark}${note}\n\n## Sources\n\n[1] ${A}`)).toEqual([
+        'Ore rose. <- A',
+        note,
+      ]);
+  });
+
+  test('sources under "Notes" are still sources', () =>
+    expect(
+      read(`Ore rose [1]. Tin fell [2].\n\n## Notes\n\n1. Mill closes after fire, ${A}\n2. Annual report`),
+    ).toEqual(['Ore rose. <- A', 'Tin fell. <- Annual report']));
+
+  test('an entry that names a file and then remarks on it is still a target', () =>
+    expect(read('Ore rose [1].\n\nSources:\n\n[1] q3.md - it shows that output rose 14%.')[0]).toBe(
+      'Ore rose. <- q3.md',
+    ));
+});

@@ -28,6 +28,8 @@ interface Candidate {
 /** Where a candidate stands: under a heading such as "Sources", or in an answer that has markers to resolve. */
 export interface Setting {
   underHeading: boolean;
+  /** The heading is "Notes", which stands over remarks as often as over sources. */
+  underNotes: boolean;
   hasMarkers: boolean;
 }
 
@@ -56,7 +58,8 @@ function candidateOf(block: Block): Candidate {
 }
 
 /** A title may read like a sentence, so only a line that also ends or cites like one is taken for prose. */
-function isEntry({ words, hasLink, label, form }: Candidate, { underHeading, hasMarkers }: Setting): boolean {
+function isEntry({ words, hasLink, label, form }: Candidate, setting: Setting): boolean {
+  const { underHeading, underNotes, hasMarkers } = setting;
   const text = words.trimEnd();
   const isSentence = isClause(words) && !DATED.test(words);
   const citesLikeProse = hasLink && /\(\s+\)\.$/.test(text.slice(-2000));
@@ -64,6 +67,10 @@ function isEntry({ words, hasLink, label, form }: Candidate, { underHeading, has
   if (form === 'definition') return hasLink || underHeading || /^\S+(?:\s+["'(].*)?$/.test(text);
   if (underHeading) {
     if (form === 'bracket') return true;
+    const namesSource = hasLink || [FILE_NAME, DOMAIN, DATED].some((sign) => sign.test(text));
+    const isTarget = label !== undefined && hasMarkers;
+    const says = isSentence || hasFigure(text);
+    if (underNotes && (says ? !(namesSource && isTarget) : !namesSource && !isTarget)) return false;
     if (form === 'line') return (hasLink || DATED.test(words)) && !isSentence;
     return !isSentence || (hasLink ? !citesLikeProse : !text.endsWith('.'));
   }
@@ -133,7 +140,7 @@ export function readEntry(block: Block, setting: Setting, position: number): Ent
     start,
     end,
     labels,
-    citations: note && !hasLink ? [] : citationsOf(candidate),
+    citations: note && !hasLink && FILE_NAME.exec(textOf(body))?.index !== 0 ? [] : citationsOf(candidate),
     text: textOf(block).trim(),
     note,
   };

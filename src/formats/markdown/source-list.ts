@@ -54,7 +54,11 @@ export function separateSources(blocks: Block[]): Separated {
   const prose: Block[] = [];
   const lists: Entry[][] = [];
   const headings: Span[] = [];
-  const setting = { underHeading: false, hasMarkers: blocks.some(({ plain }) => MARKER_IN_TEXT.test(plain.text)) };
+  const setting = {
+    underHeading: false,
+    underNotes: false,
+    hasMarkers: blocks.some(({ plain }) => MARKER_IN_TEXT.test(plain.text)),
+  };
   let list: Entry[] = [];
   for (const whole of blocks) {
     for (const block of piecesOf(whole, setting.underHeading)) {
@@ -63,6 +67,7 @@ export function separateSources(blocks: Block[]): Separated {
       if (HEADING.exec(text)?.[0] === text || (setting.underHeading && block.kind === 'header' && !asserts(text))) {
         headings.push(block.plain.locate(block));
         setting.underHeading = true;
+        if (block.kind !== 'header') setting.underNotes = /^\P{L}*(?:key |main )?notes\P{L}*$/iu.test(text);
         continue;
       }
       if (setting.underHeading && block.inQuote && last?.citations.length === 1 && !last.citations[0]?.quote) {
