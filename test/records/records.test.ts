@@ -70,11 +70,24 @@ describe('an answer that was signed and never delivered', () => {
     const { id } = await send('mill', { returnImmediately: true });
     await paused;
     const lost = await signLate(records, id);
-    // `onAnswer` runs at such a moment, and may export.
     expect([await receiptsOn(records, URL_PORT), (await records.export(id)).task_id]).toEqual([[], id]);
     await client.cancel(id);
     expect(await receiptsOn(records, URL_PORT)).toEqual([]);
     await expect(records.export(id)).rejects.toThrow(new RegExp(`before its signed answer was delivered.*${lost}`));
+  });
+
+  test('is not taken for delivered once the log has expired', async () => {
+    const gate = new EventEmitter();
+    const paused = once(gate, 'reached');
+    const { send, records, client } = await hosted({ onAnswer: () => gate.emit('reached') && once(gate, 'open') });
+    const { id } = await send('port', { returnImmediately: true });
+    await paused;
+    await client.cancel(id);
+    gate.emit('open');
+    await vi.waitFor(() => expect(records.export(id)).rejects.toThrow(/before its signed answer was delivered/));
+    await records.store.remove([id]);
+    await expect(records.export(id)).rejects.toThrow(/before its signed answer was delivered/);
+    expect((await records.answers(URL_PORT)).map(({ agent }) => agent)).toEqual(['writer']);
   });
 });
 

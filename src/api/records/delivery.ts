@@ -24,7 +24,10 @@ function deliveryOf(row: RecordRow, { id, state, writer }: TaskRow, log: string[
   return hasAnswered && !log.some((line) => tasksNamedIn(line).includes(id)) ? 'unknown' : 'lost';
 }
 
-/** By receipt. It is `unknown` where the store has no log of the task, as under another host. */
+/** The log has expired, or another host keeps it. */
+const withoutLog = (row: RecordRow): Delivery => (bodyOf(row).lost ? 'lost' : 'unknown');
+
+/** By receipt. */
 export async function deliveriesOf(store: Store, rows: readonly RecordRow[]): Promise<Map<string, Delivery>> {
   const deliveries = new Map<string, Delivery>();
   for (let start = 0; start < rows.length; start += BATCH) {
@@ -34,7 +37,7 @@ export async function deliveriesOf(store: Store, rows: readonly RecordRow[]): Pr
     for (const row of some) {
       const at = tasks.findIndex(({ id }) => id === row.taskId);
       const [task, log] = [tasks[at], logs[at]];
-      deliveries.set(row.receipt, task && log?.length ? deliveryOf(row, task, log) : 'unknown');
+      deliveries.set(row.receipt, task && log?.length ? deliveryOf(row, task, log) : withoutLog(row));
     }
   }
   return deliveries;

@@ -88,7 +88,7 @@ export function recordsFeature({ retentionDays, publish = true, recheck, ...opti
     recordsOfStores.set(host.store, records);
     // In the commit of the answer itself, which saves a wait for the disk.
     const keep = async (emission: Emission, owner: Owner, taskId: string) => {
-      if (!host.engine.attach(taskId, rowOfAnswer(emission, owner))) await records.keep(emission, owner);
+      if (!host.engine.attach(taskId, rowOfAnswer(emission, owner))) await records.keepLost(emission, owner);
     };
     for (const agent of host.agents.values())
       Object.assign(agent, { executor: keepingBy(agent.executor, records, keep) });

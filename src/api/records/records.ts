@@ -56,6 +56,11 @@ export class Records {
     await this.commits.add(rowOfAnswer(emission, owner));
   }
 
+  /** Stores an answer that came after its task had ended, and so reached nobody. */
+  async keepLost(emission: Emission, owner: Owner): Promise<void> {
+    await this.commits.add(rowOfAnswer(emission, owner, true));
+  }
+
   /** The bundle of a task's latest answer, or of the answer with this message id or receipt. */
   async export(id: string, { full, ...owner }: ExportOptions = {}): Promise<Bundle> {
     const row = await this.find(id, owner);

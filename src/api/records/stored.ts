@@ -24,6 +24,8 @@ export interface Body {
   version: 1;
   record: Omit<AnswerRecord, 'captures'> & { captures: Shelved[] };
   withheld: Shelved[];
+  /** Its task was over when it was signed. The log tells the same, but may expire first. */
+  lost?: true;
 }
 
 /** Another agent may choose a message's id. PostgreSQL would refuse a NUL or a long key, and the whole commit with it. */
@@ -44,6 +46,7 @@ export function keptOf(emission: Emission): Kept {
 export function rowOf(
   { record, withheld }: Kept,
   { receipt, tenant, caller, signedAt }: Pick<RecordRow, 'receipt' | 'tenant' | 'caller' | 'signedAt'>,
+  lost?: true,
 ): NewRecord {
   const blobs = new Map<string, unknown>();
   const shelve = ({ text, capture: { regions, ...capture }, ...part }: CapturePart): Shelved => {
@@ -57,6 +60,7 @@ export function rowOf(
     version: 1,
     record: { ...record, captures: record.captures.map(shelve) },
     withheld: withheld.map(shelve),
+    lost,
   };
   const urls = new Set([
     ...record.report.claims.flatMap(({ sources }) => sources.map(({ url }) => url)),
@@ -75,9 +79,9 @@ export function rowOf(
   };
 }
 
-export function rowOfAnswer(emission: Emission, { tenant, caller }: Owner): NewRecord {
+export function rowOfAnswer(emission: Emission, { tenant, caller }: Owner, lost?: true): NewRecord {
   const signedAt = Date.parse(emission.report.custody?.hops.at(-1)?.signed_at ?? '') || Date.now();
-  return rowOf(keptOf(emission), { receipt: emission.receipt, tenant, caller, signedAt });
+  return rowOf(keptOf(emission), { receipt: emission.receipt, tenant, caller, signedAt }, lost);
 }
 
 export function bodyOf(row: RecordRow): Body {
