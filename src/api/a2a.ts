@@ -1,9 +1,10 @@
-import { Message, type SendMessageRequest, type Task } from '@a2a-js/sdk';
+import { Message, type SendMessageRequest, type Task, TaskState } from '@a2a-js/sdk';
 import type { AgentExecutor, RequestContext } from '@a2a-js/sdk/server';
 import { parcelOf, partsOf } from '../a2a/parts.js';
 import { type WrapOptions, wrapExecutor } from '../a2a/wrap-executor.js';
-import type { Hop, SendOptions } from '../contract/hop.js';
-import { EXTENSION_URI } from '../contract/recognise.js';
+import type { Emission, Hop, SendOptions } from '../contract/hop.js';
+import { EXTENSION_URI, looksLikeEnvelope } from '../contract/recognise.js';
+import { alters } from '../custody/compare.js';
 import { keeperOf } from './records/keeper.js';
 import { createVerifier, type Verifier, type VerifierOptions } from './verifier.js';
 
@@ -37,8 +38,9 @@ export function withCitations(executor: AgentExecutor, options: CitationOptions 
     options.publish || options.fetchReference ? undefined : keeperOf(request)?.evidence;
   return wrapExecutor(executor, {
     async onAnswer(emission, request) {
-      await keeperOf(request)?.keep(emission);
       await onAnswer?.(emission, request);
+      // Last, so that nothing can fail or take long between recording an answer and publishing it.
+      await keeperOf(request)?.keep(emission);
     },
     async openHop(request) {
       const { tenant = '', user } = request.context;
@@ -68,6 +70,12 @@ export interface MessageSender {
   sendMessage(request: SendMessageRequest, options?: { signal?: AbortSignal }): Promise<Task | Message>;
 }
 
+/** A task that pauses or fails has not answered, so it has dropped nothing. It still answers for what it has edited. */
+function answers(reply: Task | Message, sent: Emission): boolean {
+  if ('messageId' in reply || reply.status?.state === TaskState.TASK_STATE_COMPLETED) return true;
+  return alters(sent.data.filter(looksLikeEnvelope), parcelOf(reply).data.filter(looksLikeEnvelope));
+}
+
 /** Sends a hop's envelopes to another agent, and takes its answer back into the hop, where `check` or `answer` verifies it. */
 export async function handOff(hop: Hop, client: MessageSender, options: HandOffOptions): Promise<Task | Message> {
   const sent = await hop.send(options);
@@ -77,6 +85,6 @@ export async function handOff(hop: Hop, client: MessageSender, options: HandOffO
     { tenant: '', message, configuration: undefined, metadata: undefined },
     { signal: options.signal },
   );
-  await hop.receive(parcelOf(reply), { from: options.to, inReplyTo: sent });
+  await hop.receive(parcelOf(reply), { from: options.to, inReplyTo: answers(reply, sent) ? sent : undefined });
   return reply;
 }

@@ -5,7 +5,6 @@ import type { AnswerOptions, Emission, Hop, ReceiveOptions, SendOptions } from '
 import type { Parcel } from '../contract/parcel.js';
 import { isCitationRequest, looksLikeEnvelope } from '../contract/recognise.js';
 import type { CustodyHop, Report } from '../contract/report.js';
-import { sourceKey } from '../contract/url.js';
 import { validateEnvelope } from '../contract/validate.js';
 import { captureDigest } from '../custody/capture-part.js';
 import { createCapture, sha256 } from '../custody/digest.js';
@@ -15,9 +14,15 @@ import { type Declaration, signReceipt } from '../custody/receipt.js';
 import type { Signer, Trust } from '../custody/signature.js';
 import { checkWithLedger } from '../verify/check-ledger.js';
 import { parseCitationRequest, type TightenedPolicy, tighten } from '../verify/citation-request.js';
-import { withCustody } from '../verify/custody-findings.js';
+import { withBorrowedFaults, withCustody } from '../verify/custody-findings.js';
 import { statementOf } from '../verify/hop-receipt.js';
-import { type EvidenceOptions, ownEvidence } from '../verify/shared-evidence.js';
+import {
+  citedEvidence,
+  type EvidenceOptions,
+  ownEvidence,
+  withoutLongOmissions,
+  withoutOtherPassages,
+} from '../verify/shared-evidence.js';
 import type { CheckOptions } from '../verify/verifier.js';
 import { type AnswerEvent, answerChannel } from './answer-channel.js';
 import { markAnswer } from './mark-answer.js';
@@ -36,6 +41,8 @@ interface Draft extends Pick<AnswerOptions, 'text' | 'messageId'> {
   declared: Declaration[];
   /** Envelopes that the agent left out without a word, and that the hop has put back. */
   restored?: string[];
+  /** A hand-off of chosen envelopes, whose receiver is not to see the evidence for the others. */
+  isShare?: boolean;
   /** Present for an answer, whose text is checked and marked. */
   prose?: Submission & { sent: number };
 }
@@ -98,7 +105,7 @@ export class SigningHop implements Hop {
   }
 
   send({ text, envelopes, messageId = crypto.randomUUID() }: SendOptions): Promise<Emission> {
-    return this.emit({ text, messageId, ...this.holdings.select(envelopes) });
+    return this.emit({ text, messageId, isShare: envelopes !== undefined, ...this.holdings.select(envelopes) });
   }
 
   async answer({ text, envelopes = [], messageId, sent = 0 }: AnswerOptions): Promise<Emission> {
@@ -112,13 +119,22 @@ export class SigningHop implements Hop {
     });
   }
 
-  private verify(submission: Submission) {
+  private async verify(submission: Submission) {
+    this.ledger.trust = (await this.ledger.trust.latest?.()) ?? this.ledger.trust;
     return checkWithLedger(submission, this.ledger, { vouched: [...new Set(this.captures)], ...this.settings });
   }
 
-  private async emit({ text, messageId, envelopes, declared, restored = [], prose }: Draft): Promise<Emission> {
+  private async emit({
+    text,
+    messageId,
+    envelopes,
+    declared,
+    restored = [],
+    isShare,
+    prose,
+  }: Draft): Promise<Emission> {
     const { ledger, settings } = this;
-    const { agent, taskId, signer, policy, judge, trust } = settings;
+    const { agent, taskId, signer, policy, judge } = settings;
     const checked = await this.verify({
       claims: envelopes.map((envelope) => ({ envelope })),
       answerClaims: prose?.claims as Claim[] | undefined,
@@ -133,7 +149,7 @@ export class SigningHop implements Hop {
       id: UNSIGNED_YET,
       agent,
       signed: true,
-      trusted: trust(key, signed_at),
+      trusted: ledger.trust(key, signed_at),
       key,
       signed_at,
       parents,
@@ -147,7 +163,8 @@ export class SigningHop implements Hop {
     for (const envelope of restored.filter((id) => !lostEarlier.has(id)))
       chain.blame(hop, { code: 'claim_dropped', envelope, deed: 'left the claim out without saying so' });
 
-    let report = withCustody(checked.report, chain, ledger.inputs, policy, declared);
+    let report = withCustody(withoutLongOmissions(checked, settings), chain, ledger.inputs, policy, declared);
+    report = withBorrowedFaults(report, policy);
     if (prose) {
       const unused = new Set(declared.flatMap(({ action, envelope }) => (action === 'unused' ? envelope : [])));
       ({ text, report } = markAnswer(text, report, { sent: prose.sent, unused }));
@@ -175,12 +192,8 @@ export class SigningHop implements Hop {
       if (finding.hop_id === UNSIGNED_YET) finding.hop_id = receipt.id;
     }
 
-    const isCited = (url: string) => checked.cited.has(sourceKey(url));
-    const signed = new Set(earlier.flatMap(({ body }) => body.captures));
-    const forwarded = [...ledger.captures].filter(
-      ([digest, { capture, voucher }]) =>
-        (voucher || signed.has(digest)) && [capture.url, ...(capture.aliases ?? [])].some(isCited),
-    );
+    const cited = citedEvidence(ledger, earlier, checked.cited);
+    const forwarded = isShare ? withoutOtherPassages(cited, ledger, report) : cited;
     const data = [
       ...envelopes,
       { citewire: 'report', report, policy },

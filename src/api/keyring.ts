@@ -58,8 +58,9 @@ export function openKeyring(place: string | KeyStorage = stateFolder()): Managed
   const storage = typeof place === 'string' ? keyFiles(place) : place;
   const viewOf = ({ signing, entries: listed }: KeyState) => {
     const entries = signing ? [{ key: signing.x, own: true }, ...listed] : listed;
-    return { signing, entries, trust: trustOf(entries) };
+    return { signing, entries, trust: Object.assign(trustOf(entries), { latest: trust }) };
   };
+  const trust = async (): Promise<Trust> => (await current()).trust;
   let view: Promise<ReturnType<typeof viewOf>> | undefined;
   let readAt = 0;
   let signer: Signer | undefined;
@@ -85,7 +86,7 @@ export function openKeyring(place: string | KeyStorage = stateFolder()): Managed
       if (signer?.key !== key.x) signer = await createSigner(key);
       return signer;
     },
-    trust: async () => (await current()).trust,
+    trust,
     entries: async () => (await current()).entries,
     rotate: async () => (await update(rotated)).x,
     async add(given) {

@@ -3,7 +3,7 @@ import { type Bundle, SEAL_TYPE, sealSchema } from './bundle.js';
 import { type CapturePart, openVoucher } from './capture-part.js';
 import { sha256 } from './digest.js';
 import { idOf } from './fingerprint.js';
-import { openReceipt, parentsOf, type Receipt } from './receipt.js';
+import { answerTest, openReceipt, parentsOf, type Receipt } from './receipt.js';
 import { openSigned, type Trust } from './signature.js';
 import { openTombstone, type Tombstone } from './tombstone.js';
 
@@ -152,7 +152,7 @@ export class Signatures {
     const vouch = (digest: string, trusted: boolean) => vouched.set(digest, trusted || vouched.get(digest) === true);
     // An earlier hop's answer is no evidence, whoever passed it to the last hop as a capture. What the last hop read
     // itself is, even if an answer repeats it word for word.
-    const answers = new Set(this.receipts.flatMap((receipt) => (receipt === this.last ? [] : receipt.body.answer)));
+    const isAnswer = answerTest(this.receipts.filter((receipt) => receipt !== this.last));
     const own = new Set(this.last?.body.captures);
     for (const { key, body } of this.receipts) {
       const trusted = this.trust(key, body.signed_at);
@@ -168,7 +168,8 @@ export class Signatures {
       if (signed) vouch(digest, this.noteSigner(signed.key, signed.signedAt, 'capture'));
       // One that nobody signed came with the claims, and proves nothing.
       const trusted = vouched.get(digest);
-      const generated = answers.has(capture.sha256) && !own.has(digest) && { source_type: 'model-generated' as const };
+      const generated = isAnswer(digest, capture.sha256) &&
+        !own.has(digest) && { source_type: 'model-generated' as const };
       if (text !== undefined && trusted !== undefined)
         this.captures.push({ ...capture, ...generated, text, trusted, own: own.has(digest) });
     }

@@ -75,8 +75,10 @@ export class Chain {
     fingerprints = this.atHand,
   ): void {
     const kept = new Set(after);
-    // An envelope that was sent on, and came back revised, lives on in its successor.
-    const superseded = (id: string) => !kept.has(id) && this.heirsOf(id).some((heir) => kept.has(heir));
+    const reworded = new Set(declared.map((each) => each.action === 'revised' && kept.has(each.as) && each.envelope));
+    // An envelope that was sent on, and came back revised, lives on in its successor, which this hop may revise again.
+    const superseded = (id: string) =>
+      !kept.has(id) && this.heirsOf(id).some((heir) => kept.has(heir) || (heir !== id && reworded.has(heir)));
     const before = inputs.flatMap(({ envelopes }) => envelopes).filter((id) => !superseded(id));
     this.record(hop, compare({ before, after, declared, fingerprints }));
     if (declared.length > 0) hop.declared = declared;

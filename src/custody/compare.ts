@@ -1,5 +1,5 @@
 import type { SourceType } from '../contract/source-type.js';
-import { editsBetween, type Fingerprint, isPromotion, raisesConfidence } from './fingerprint.js';
+import { editsBetween, type Fingerprint, fingerprintOf, idOf, isPromotion, raisesConfidence } from './fingerprint.js';
 import type { Declaration } from './receipt.js';
 
 /** Something that a hop did to one envelope. */
@@ -118,4 +118,18 @@ export function compare(passing: Passing): { faults: Fault[]; lineage: [string, 
   }
   for (const envelope of gone) faults.push({ code: 'claim_dropped', envelope, deed: 'dropped the claim' });
   return { faults, lineage };
+}
+
+/** Whether any envelope of `after` is an edited or promoted one of `before`. */
+export function alters(before: Record<string, unknown>[], after: Record<string, unknown>[]): boolean {
+  const printsOf = (envelopes: typeof before) =>
+    new Map(envelopes.map((each) => [idOf(each) ?? '', fingerprintOf(each)]));
+  const [was, is] = [printsOf(before), printsOf(after)];
+  const passing = {
+    before: [...was.keys()],
+    after: [...is.keys()],
+    declared: [],
+    fingerprints: new Map([...was, ...is]),
+  };
+  return compare(passing).faults.some(({ code }) => code !== 'claim_dropped');
 }

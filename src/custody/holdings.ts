@@ -10,6 +10,8 @@ export class Holdings {
   /** By id. An envelope that can have none is its own key, so that it is not lost either. */
   private held = new Map<string | Held, Held>();
   private readonly declared: Declaration[] = [];
+  /** What has left the hop, and so may be named in other hops' receipts. */
+  private readonly emitted = new Set<string | Held>();
 
   constructor(private readonly ledger: Ledger) {}
 
@@ -40,9 +42,10 @@ export class Holdings {
     if (id === as) return;
     if (typeof as !== 'string') throw new CitewireError('invalid_input', 'The revised envelope is not plain JSON.');
     this.held = new Map([...this.held].map(([key, value]) => (key === id ? [as, revised] : [key, value])));
-    const earlier = this.declared.filter((each) => each.action === 'revised' && each.as === id);
-    for (const declaration of earlier) Object.assign(declaration, { as });
-    if (earlier.length === 0) this.declared.push({ action: 'revised', envelope: id, as });
+    for (const each of this.declared) if (each.action === 'revised' && each.as === id) each.as = as;
+    // A draft that no other hop has seen is this hop's to change.
+    if (this.ledger.envelopes.has(id) || this.emitted.has(id))
+      this.declared.push({ action: 'revised', envelope: id, as });
   }
 
   leaveUnused(envelope: Held): void {
@@ -54,6 +57,7 @@ export class Holdings {
     const envelopes = chosen ?? this.current();
     // An envelope edited in place is still found out, when the hop compares what it emits with what it received.
     const sent = new Set(chosen?.map((envelope) => this.keyOf(envelope)) ?? this.held.keys());
+    for (const key of sent) this.emitted.add(key);
     const declared = this.declared.filter((each) => each.action === 'unused' || sent.has(each.as));
     const explained = new Set(declared.map(({ envelope }) => envelope));
     const behind = [...this.ledger.envelopes.keys()].filter((id) => !sent.has(id) && !explained.has(id));
@@ -74,14 +78,18 @@ export class Holdings {
   complete(written: Held[]): { envelopes: Held[]; declared: Declaration[]; restored: string[] } {
     const keys = new Set(written.map((envelope) => this.keyOf(envelope)));
     const absent = [...this.held.keys()].filter((key) => !keys.has(key));
+    const received = (key: unknown): key is string => this.ledger.envelopes.has(key as string);
+    const revisions = new Set<unknown>(this.declared.map((each) => each.action === 'revised' && each.as));
+    const unused = new Set<unknown>(this.declared.map((each) => each.action === 'unused' && each.envelope));
+    // Only where the chain will name the edit may a look-alike take an envelope's place. Any other would vanish.
     const { lineage } = this.compareWith(
-      absent,
+      absent.filter((key) => (received(key) || revisions.has(key)) && !unused.has(key)),
       [...keys].filter((key) => !this.held.has(key)),
     );
     const edited = new Set<unknown>(lineage.map(([from]) => from));
     const attached = absent.filter((key) => !edited.has(key));
+    for (const key of [...keys, ...attached]) this.emitted.add(key);
 
-    const received = (key: unknown): key is string => this.ledger.envelopes.has(key as string);
     const byHand = edited.size > 0 || [...keys].some(received);
     const explained = new Set(this.declared.map(({ envelope }) => envelope));
     return {

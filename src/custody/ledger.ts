@@ -25,9 +25,10 @@ export class Ledger {
   /** By the digest of their records. */
   readonly captures = new Map<string, CapturePart>();
   readonly fingerprints = new Map<string, Fingerprint>();
-  private readonly vouched = new Set<string>();
+  /** By the digest of a capture, who vouches for it. */
+  readonly vouchers = new Map<string, { key: string; signedAt: string }[]>();
 
-  constructor(private readonly trust: Trust) {}
+  constructor(public trust: Trust) {}
 
   async receive(parcel: Parcel, { from, inReplyTo }: { from?: string; inReplyTo?: string } = {}): Promise<void> {
     const ours = parcel.data.filter(isCitewireData);
@@ -74,14 +75,14 @@ export class Ledger {
   }
 
   addReceipt(receipt: Receipt): void {
-    this.receipts.set(receipt.id, receipt);
-    if (this.trust(receipt.key, receipt.body.signed_at))
-      for (const digest of receipt.body.captures) this.vouched.add(digest);
+    const { id, key, body } = receipt;
+    this.receipts.set(id, receipt);
+    for (const digest of body.captures) this.addVoucher(digest, { key, signedAt: body.signed_at });
   }
 
   /** Whether a key that the operator trusts signed a capture. */
   isVouched(digest: string): boolean {
-    return this.vouched.has(digest);
+    return this.vouchers.get(digest)?.some(({ key, signedAt }) => this.trust(key, signedAt)) ?? false;
   }
 
   /** The receipts that lead up to this hop, each after its parents. A hand-off that got no answer is not among them. */
@@ -101,6 +102,10 @@ export class Ledger {
     const chain = new Chain(this.fingerprints, this.trust);
     for (const receipt of this.ancestry()) chain.addReceipt(receipt);
     return { chain, parents: [...new Set(this.inputs.flatMap((input) => chain.addInput(input)))] };
+  }
+
+  private addVoucher(digest: string, voucher: { key: string; signedAt: string }): void {
+    if (!this.vouchers.get(digest)?.push(voucher)) this.vouchers.set(digest, [voucher]);
   }
 
   private admit(envelope: Record<string, unknown>): string | undefined {
@@ -132,7 +137,7 @@ export class Ledger {
     if (part.voucher !== undefined) {
       const voucher = await openVoucher(part.voucher, digest);
       if (!voucher) return false;
-      if (this.trust(voucher.key, voucher.signedAt)) this.vouched.add(digest);
+      this.addVoucher(digest, voucher);
     } else if (listed && !listed.has(digest)) return false;
     this.captures.set(digest, { ...this.captures.get(digest), ...part });
     return true;

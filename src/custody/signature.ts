@@ -20,7 +20,11 @@ export interface Signer {
 }
 
 /** Whether the operator trusts what a key signed at a time. */
-export type Trust = (key: string, signedAt: string) => boolean;
+export interface Trust {
+  (key: string, signedAt: string): boolean;
+  /** The same list as it stands now, where it can change. A task may outlast a rotation or a revocation. */
+  latest?(): Promise<Trust>;
+}
 
 const ALGORITHM = 'EdDSA';
 

@@ -4,7 +4,7 @@ import { isRecord } from '../contract/recognise.js';
 import { sourceKey } from '../contract/url.js';
 import { Ledger } from '../custody/ledger.js';
 import type { Trust } from '../custody/signature.js';
-import { withCustody } from './custody-findings.js';
+import { withBorrowedFaults, withCustody } from './custody-findings.js';
 import type { Policy } from './policy.js';
 import { carriedEvidence, type EvidenceOptions } from './shared-evidence.js';
 import { type Checked, type CheckOptions, checkSubmission } from './verifier.js';
@@ -50,5 +50,6 @@ export async function checkParcels(
   const ledger = new Ledger(trust);
   for (const parcel of submission.parcels ?? []) await ledger.receive(parcel);
   const { report, captures } = await checkWithLedger(submission, ledger, options);
-  return { report: withCustody(report, ledger.trace().chain, ledger.inputs, options.policy), captures };
+  const traced = withCustody(report, ledger.trace().chain, ledger.inputs, options.policy);
+  return { report: withBorrowedFaults(traced, options.policy), captures };
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_EFFECTS, type FindingCode } from '../contract/codes.js';
-import type { ClaimReport, Observation, Report } from '../contract/report.js';
+import type { ClaimReport, Observation, Report, SourceReport } from '../contract/report.js';
 import { summarise } from '../contract/summary.js';
 import type { Chain, HopFault } from '../custody/chain.js';
 import { shortDigest } from '../custody/fingerprint.js';
@@ -66,4 +66,27 @@ export function withCustody(
     if (observations) claims[at] = withObservations(entry, observations, policy);
   }
   return { ...report, summary: summarise(claims), claims, custody: { hops: [...chain.hops.values()] } };
+}
+
+const citationOf = ({ url, retrieved_at, source_type, quote }: SourceReport) =>
+  JSON.stringify([url, retrieved_at, source_type, quote.cited ?? quote.text]);
+
+/** A sentence that rewords an envelope borrows its citations, and so must not pass on one that a hop tampered with. */
+export function withBorrowedFaults(report: Report, policy: Policy): Report {
+  if (!report.custody?.hops.some(({ faults }) => faults.length > 0)) return report;
+  const faultsOf = new Map<string, Observation[]>();
+  for (const { envelope, sources, findings } of report.claims) {
+    const faults = findings.flatMap(({ code, message, hop, hop_id }) =>
+      hop_id && code !== 'claim_dropped' ? { code, message, hop, hop_id } : [],
+    );
+    // A citation that an untouched envelope also gives is sound.
+    for (const citation of envelope ? sources.map(citationOf) : [])
+      if (faultsOf.get(citation)?.length !== 0) faultsOf.set(citation, faults);
+  }
+  const claims = report.claims.map((entry) => {
+    if (!entry.in_answer || entry.findings.some(({ hop_id }) => hop_id)) return entry;
+    const borrowed = new Set(entry.sources.flatMap((source) => faultsOf.get(citationOf(source)) ?? []));
+    return borrowed.size > 0 ? withObservations(entry, [...borrowed], policy) : entry;
+  });
+  return { ...report, summary: summarise(claims), claims };
 }

@@ -19,14 +19,22 @@ function headingOf({ text, regions }: Capture, { start }: Span): Span | undefine
   return heading && heading.end <= start ? heading : undefined;
 }
 
-/** The passages with their neighbours, and the whole of any Markdown table that one is a row of. */
+/** The header of the Markdown table that a passage starts in, as far as the passage does not hold it. */
+function tableHeaderOf({ text }: Capture, passage: Span): Span | undefined {
+  if (text[passage.start] !== '|') return undefined;
+  const lineAt = (at: number) => (at > 0 ? text.lastIndexOf('\n', at - 1) + 1 : 0);
+  let start = lineAt(passage.start);
+  while (start > 0 && /^[ \t]*\|/.test(text.slice(lineAt(start - 1), start))) start = lineAt(start - 1);
+  const [header] = /^.*\r?\n(?:[ \t]*\|[-:| \t]+\r?\n)?/.exec(text.slice(start, passage.start)) ?? [];
+  return header ? { start, end: start + header.length } : undefined;
+}
+
+/** The passages with their neighbours. */
 function surroundings({ text }: Capture, spans: Span[]): Span[] {
   const merged: Span[] = [];
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const { before, within, after } = sentencesAround(text, span, NEIGHBOURS);
     const wide = { start: (before[0] ?? within[0] ?? span).start, end: (after.at(-1) ?? within.at(-1) ?? span).end };
-    if (text[within[0]?.start ?? 0] === '|')
-      wide.start = Math.min(wide.start, Math.max(0, text.lastIndexOf('\n\n', span.start)));
     const last = merged.at(-1);
     if (last && wide.start <= last.end) last.end = Math.max(last.end, wide.end);
     else merged.push(wide);
@@ -34,7 +42,7 @@ function surroundings({ text }: Capture, spans: Span[]): Span[] {
   return merged;
 }
 
-/** Only the cited passages of a capture, each as a partial capture with its heading and neighbours. */
+/** Only the cited passages of a capture, each as a partial capture with its heading, table header and neighbours. */
 export function excerptCaptures(capture: Capture, spans: Span[]): Capture[] {
   return surroundings(capture, spans).map((passage) => {
     if (capture.text.slice(0, passage.start).trim() === '' && capture.text.slice(passage.end).trim() === '')
@@ -43,7 +51,7 @@ export function excerptCaptures(capture: Capture, spans: Span[]): Capture[] {
     let text = capture.complete || passage.start > 0 ? '\n' : '';
     const regions: Region[] = [];
     const heading = headingOf(capture, passage);
-    for (const piece of heading ? [heading, passage] : [passage]) {
+    for (const piece of [heading, tableHeaderOf(capture, passage), passage].filter((each) => each !== undefined)) {
       const shift = text.length - piece.start;
       for (const region of KINDS.flatMap((kind) => regionsAt(capture.regions, kind, piece) as Region[])) {
         regions.push({
