@@ -19,7 +19,7 @@ export interface Database extends Sql {
   /** Resolves only when the work is on disk. `query` never sees work that is not. */
   transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** A transaction that no other host's `exclusively` runs beside. */
-  exclusively<T>(work: (transaction: Sql) => Promise<T>): Promise<T>;
+  exclusively<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
   /** Runs `writeAppends` in a transaction, for an engine that has a quicker way to than `transaction`. */
   writeAppends?(appends: readonly Append[]): Promise<boolean[]>;
   /** Whether `writeAppends` now joins the groups that it is given during a commit, so that none need be held back. */

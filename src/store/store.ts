@@ -4,8 +4,11 @@ import { Reads } from './reads.js';
 import type { Append, TaskRow } from './types.js';
 import { removeTasks, seizeTask, writeAppends } from './writes.js';
 
-/** Hears of a task's latest row: at least once after each commit by another host, and possibly at other times. */
-export type Watcher = (row: TaskRow) => void;
+/**
+ * Hears of a task's latest row: at least once after each commit by another host, and possibly at other times. There is
+ * none if the task was deleted, or had not been written when it was looked for.
+ */
+export type Watcher = (row: TaskRow | undefined) => void;
 
 /** Hears of each of this host's group commits: what it wrote, or nothing if it failed, and how long it took. */
 export type CommitListener = (written: readonly Append[] | undefined, ms: number) => void;
@@ -81,8 +84,10 @@ export class Store extends Reads {
   async #wakeFromDatabase(ids: readonly string[] = [...this.#watchers.keys()]): Promise<void> {
     if (this.#closed) return;
     try {
-      for (const row of await this.tasksOfAnyScope(ids.filter((id) => this.#watchers.has(id)))) {
-        for (const watcher of this.#watchers.get(row.id) ?? []) watcher(row);
+      const watched = ids.filter((id) => this.#watchers.has(id));
+      const rows = new Map((await this.tasksOfAnyScope(watched)).map((row) => [row.id, row]));
+      for (const id of watched) {
+        for (const watcher of this.#watchers.get(id) ?? []) watcher(rows.get(id));
       }
     } catch {
       // A lost wake-up could leave a subscriber waiting for an event that is already there.

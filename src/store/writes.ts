@@ -124,7 +124,7 @@ export async function seizeTask(transaction: Transaction, id: string, writer: st
 }
 
 /** Deletes tasks whole. */
-export async function removeTasks(sql: Sql, ids: readonly string[]): Promise<void> {
+export async function removeTasks(sql: Transaction, ids: readonly string[]): Promise<void> {
   const rows = ids.map((id) => [id]);
   await deleteEvents(sql, rows);
   await deleteMessagesOf(sql, rows);
@@ -133,4 +133,5 @@ export async function removeTasks(sql: Sql, ids: readonly string[]): Promise<voi
     sql,
     removed.map((before) => ({ before })),
   );
+  await sql.announce(removed.map(({ id }) => id));
 }

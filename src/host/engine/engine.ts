@@ -70,7 +70,7 @@ export class Engine {
     }
     const view = await readView(this.store, row);
     this.#parts.feed.checkRoom();
-    return new Subscription(view, this.#parts.feed.follow(id, row.seq));
+    return new Subscription(view, this.#parts.feed.follow(row));
   }
 
   async cancel(call: Call, id: string): Promise<string> {

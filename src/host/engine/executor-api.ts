@@ -40,7 +40,7 @@ export async function refuse(requestContext: RequestContext, error: A2AError): P
 export class Bus extends EventEmitter implements ExecutionEventBus {
   constructor(
     private readonly onEvent: (event: AgentExecutionEvent) => void,
-    private readonly onFinished: () => void,
+    private readonly onFinished: () => void = () => {},
   ) {
     super();
   }

@@ -1,6 +1,9 @@
-import type { Store } from '../../store/index.js';
+import type { Store, TaskRow } from '../../store/index.js';
 import { Refusal } from '../protocol/errors.js';
 import { decodeEvent, type LogEvent } from './events.js';
+import { deleted } from './tasks.js';
+
+type Place = Pick<TaskRow, 'id' | 'seq' | 'state'>;
 
 /** A larger commit is read back in pieces, so that a slow reader never has much held for it. */
 const HANDED_OVER_SIZE = 512 * 1024;
@@ -8,6 +11,7 @@ const HANDED_OVER_SIZE = 512 * 1024;
 /** One reader's place in one task's log. It holds at most one commit: a reader that falls behind reads the store. */
 export class Follower {
   #handedOver: readonly LogEvent[] | undefined;
+  #seq: number;
   #behind: boolean;
   #heard = 0;
   #ended: { error: unknown } | undefined;
@@ -16,14 +20,14 @@ export class Follower {
 
   constructor(
     private readonly store: Store,
-    private readonly id: string,
-    private seq: number,
-    isNew: boolean,
+    private readonly start: Place,
     private readonly onClose: () => void,
   ) {
-    this.#behind = !isNew;
-    this.#unwatch = store.watch(id, (row) => {
-      if (row.seq > this.seq) this.hear(row.seq);
+    this.#seq = start.seq;
+    // Nothing of a log that has not begun can be on disk yet.
+    this.#behind = start.seq > 0;
+    this.#unwatch = store.watch(start.id, (row) => {
+      if (row ? row.seq > this.#seq : this.#seq > 0) this.hear(row?.seq ?? this.#seq);
     });
   }
 
@@ -35,12 +39,16 @@ export class Follower {
       if (!events && this.#behind && (!this.#ended || this.#ended.error)) {
         // `#behind` stays set during the read, so that nothing is handed over out of turn.
         const heard = this.#heard;
-        events = (await this.store.eventsAfter(this.id, this.seq)).map(decodeEvent);
+        const { id } = this.start;
+        events = (await this.store.eventsAfter(id, this.#seq)).map(decodeEvent);
+        if (events.length === 0 && this.#seq > 0 && !(await this.store.tasksOfAnyScope([id])).length) {
+          this.close(deleted(this.start));
+        }
         this.#behind = events.length > 0 || this.#heard !== heard;
         if (events.length === 0) continue;
       }
       if (events) {
-        this.seq += events.length;
+        this.#seq += events.length;
         return events;
       }
       if (this.#ended?.error) throw this.#ended.error;
@@ -54,7 +62,7 @@ export class Follower {
   /** The log now ends at `seq`, with `events` if they are at hand. */
   hear(seq: number, events?: readonly LogEvent[]): void {
     this.#heard += 1;
-    if (events && !this.#behind && !this.#handedOver && seq - events.length === this.seq) this.#handedOver = events;
+    if (events && !this.#behind && !this.#handedOver && seq - events.length === this.#seq) this.#handedOver = events;
     else this.#behind = true;
     this.#wake?.();
   }
@@ -88,10 +96,11 @@ export class Feed {
       throw new Refusal('OVERLOADED', `The host has its limit of ${this.limit} open streams.`);
   }
 
-  /** Follows a log from after event `seq`. `isNew` says that nothing of it can be on disk yet. */
-  follow(id: string, seq: number, isNew = false): Follower {
+  /** Follows a log from after event `start.seq`. */
+  follow(start: Place): Follower {
+    const { id } = start;
     const followers = this.#followers.get(id) ?? new Set();
-    const follower: Follower = new Follower(this.store, id, seq, isNew, () => {
+    const follower: Follower = new Follower(this.store, start, () => {
       this.#size -= 1;
       if (followers.delete(follower) && followers.size === 0) this.#followers.delete(id);
     });

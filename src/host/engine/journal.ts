@@ -48,6 +48,11 @@ export class Journal {
     this.#fence = row.fence + 1;
   }
 
+  /** Whether the task, as stored, is in progress under this writer, or is not stored yet. */
+  get holdsTask(): boolean {
+    return this.row.seq === 0 || (this.row.fence === this.#fence && this.row.writer !== null);
+  }
+
   /** Whether `row` shows that another writer has taken the task. */
   isFencedBy(row: TaskRow): boolean {
     return row.fence > this.#fence || (row.fence === this.#fence && row.seq > this.view.seq);

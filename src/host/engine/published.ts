@@ -61,6 +61,11 @@ function chunkOf(artifact: Artifact | undefined): Chunk {
   return { kind: 'artifact', artifact: head, append: undefined, lastChunk: undefined, metadata: undefined, body };
 }
 
+function addsTo(known: Chunk, chunk: Chunk): boolean {
+  const headOf = ({ artifact }: Chunk) => JSON.stringify(artifact);
+  return known.body !== chunk.body || headOf(mergeChunks([known, chunk])) !== headOf(known);
+}
+
 /** A whole Task is recorded as what it adds, so that publishing it again repeats nothing. */
 function eventsOfTask(view: TaskView, task: Task): LogEvent[] {
   const history = task.history ?? [];
@@ -72,7 +77,7 @@ function eventsOfTask(view: TaskView, task: Task): LogEvent[] {
   );
   for (const chunk of (task.artifacts ?? []).map(chunkOf)) {
     const known = view.artifacts.get(chunk.artifact.artifactId);
-    if (!known || mergeChunks(known).body !== chunk.body) events.push(chunk);
+    if (!known || addsTo(mergeChunks(known), chunk)) events.push(chunk);
   }
   const status = task.status?.state ? task.status : { state: TaskState.TASK_STATE_SUBMITTED };
   return [...events, statusOf(view, status as TaskStatus, task.metadata)];

@@ -45,7 +45,7 @@ export class Run {
     readonly row: TaskRow,
     readonly view: TaskView,
   ) {
-    this.journal = new Journal(parts, view, row, () => this.stop());
+    this.journal = new Journal(parts, view, row, (why) => this.stop(why === 'fenced' && this.journal.holdsTask));
     this.#enter();
   }
 
@@ -99,15 +99,17 @@ export class Run {
     return this.#canceling;
   }
 
-  /** Gives the task up as it stands: it has another writer now, or will get one. */
-  stop(): void {
+  /** Gives the task up as it stands: it has another writer now, or will get one. `isTaken` says that one is ending it. */
+  stop(isTaken = false): void {
     if (this.#stopped) return;
     const wasWorking = this.#working.size > 0;
     this.#stopped = true;
     this.#leave();
     this.#abort();
-    // An executor that knows nothing of the signal is stopped the way that the SDK has.
-    if (wasWorking) this.#askToCancel().catch(() => {});
+    // An executor that knows nothing of the signal is stopped the way that the SDK has. But that names the task and not
+    // this attempt at it, so it would also end a task that is resumed or rerun.
+    const isEnding = isTaken || (this.journal.holdsTask && !this.agent.rerunnable);
+    if (wasWorking && isEnding) this.#askToCancel().catch(() => {});
   }
 
   /** The message is deleted before its caller hears, so that sending it again is no retry. */
@@ -124,10 +126,8 @@ export class Run {
   }
 
   async #askToCancel(): Promise<void> {
-    const bus = new Bus(
-      (event) => this.#record(event),
-      () => {},
-    );
+    // The SDK gives both methods one bus, so an executor may be listening on its own.
+    const [bus = new Bus((event) => this.#record(event))] = this.#working;
     try {
       // The task is a third argument of ours, for an executor that has restarted since it last saw it.
       const executor: { cancelTask?(id: string, bus: Bus, task: Task): unknown } = this.agent.executor;
@@ -157,9 +157,13 @@ export class Run {
     if (this.isOver) this.#settle();
   }
 
-  /** An executor may return in AUTH_REQUIRED, keep its bus, and carry on when the credential arrives by another way. */
+  /**
+   * An executor may return in a pause and keep its bus, which in the SDK lasts as long as the task. It carries on in the
+   * next turn, or in AUTH_REQUIRED when the credential arrives by another way.
+   */
   #recordLate(bus: Bus, published: AgentExecutionEvent): void {
     const writer = this.parts.runs.get(this.row.id) ?? this;
+    if (!this.isOver && writer.#working.size > 0) return writer.#record(published);
     if (this.isOver || writer !== this || !(this.#late || this.view.state === TaskState.TASK_STATE_AUTH_REQUIRED))
       return;
     this.#enter();
@@ -207,7 +211,8 @@ export class Run {
   #enter(): void {
     this.parts.runs.set(this.row.id, this);
     this.#unwatch ??= this.parts.store.watch(this.row.id, (row) => {
-      if (this.journal.isFencedBy(row)) this.stop();
+      if (!row || !this.journal.isFencedBy(row)) return;
+      this.stop(this.journal.holdsTask || row.state === TaskState.TASK_STATE_CANCELED);
     });
   }
 

@@ -70,7 +70,7 @@ export class Sender {
         const content = contentOf(message);
         if (key !== firstKey || contentOf(JSON.parse(log[earlier.seq - 1]?.body ?? '')) === content) {
           const view = new TaskView(row, log);
-          return new Subscription(view, feed.follow(row.id, row.seq), view.reply !== undefined || isAtRest(view.state));
+          return new Subscription(view, feed.follow(row), view.reply !== undefined || isAtRest(view.state));
         }
         // The id was used for other words. Answering with that task would lose these, so they are a new message.
         key = keyOf(call.scope, firstKey, content);
@@ -104,7 +104,7 @@ export class Sender {
     const run = new Run(this.parts, call.agent, row, new TaskView(row));
     const { wire, event } = receive(call, request, row);
     const context = requestContext(row, wire, call.context, undefined, references);
-    const follower = this.parts.feed.follow(row.id, 0, true);
+    const follower = this.parts.feed.follow(row);
     const begin = () => {
       run.journal.add(event, key, request.attachment);
       // The executor starts at once, so that a quick one's whole task goes to disk in one commit.
@@ -149,7 +149,7 @@ export class Sender {
     // Of two answers to one question, only the one that reaches the disk is executed.
     const written = run.journal.written();
     run.execute(context, written);
-    return (await written) ? new Subscription(view, feed.follow(row.id, view.seq)) : undefined;
+    return (await written) ? new Subscription(view, feed.follow(view)) : undefined;
   }
 
   #checkRoom(): void {

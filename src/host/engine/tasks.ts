@@ -1,6 +1,6 @@
-import { TaskNotFoundError } from '@a2a-js/sdk/errors';
+import { type A2AError, TaskNotFoundError } from '@a2a-js/sdk/errors';
 import { type Cursor, NO_TASK, type Scope, type Store, type TaskRow } from '../../store/index.js';
-import { invalidField } from '../protocol/errors.js';
+import { invalidField, Refusal } from '../protocol/errors.js';
 import type { ListRequest } from '../protocol/requests.js';
 import { decodeEvent, type LogEvent } from './events.js';
 import { TaskView } from './task-view.js';
@@ -9,15 +9,24 @@ const DEFAULT_PAGE_SIZE = 50;
 /** A page of large tasks ends early, so that one request cannot have the host load gigabytes. */
 const PAGE_CHARACTERS = 16 * 1024 * 1024;
 
+const notFound = (id: string) => new TaskNotFoundError({ message: `Task not found: ${id}`, metadata: { taskId: id } });
+
+/** The error for a caller whose log was deleted under it. One that was no task yet held a message that was refused. */
+export function deleted({ id, state }: Pick<TaskRow, 'id' | 'state'>): A2AError {
+  if (state !== NO_TASK) return notFound(id);
+  return new Refusal('UNAVAILABLE', 'An earlier attempt at this message was refused or erased. Send it again.');
+}
+
 /** Another caller's task looks like one that does not exist. */
 export async function findTask(store: Store, scope: Scope, id: string): Promise<TaskRow> {
   const row = await store.task(scope, id);
   if (row && row.state !== NO_TASK) return row;
-  throw new TaskNotFoundError({ message: `Task not found: ${id}`, metadata: { taskId: id } });
+  throw notFound(id);
 }
 
 export async function readLog(store: Store, row: TaskRow): Promise<LogEvent[]> {
   const [log = []] = await store.logs([row]);
+  if (log.length < row.seq) throw deleted(row);
   return log.map(decodeEvent);
 }
 
