@@ -163,9 +163,12 @@ export class Run {
    */
   #recordLate(bus: Bus, published: AgentExecutionEvent): void {
     const writer = this.parts.runs.get(this.row.id) ?? this;
-    if (!this.isOver && writer.#working.size > 0) return writer.#record(published);
-    if (this.isOver || writer !== this || !(this.#late || this.view.state === TaskState.TASK_STATE_AUTH_REQUIRED))
+    if (this.isOver) return;
+    if (writer.#working.size > 0) {
+      writer.#record(published);
       return;
+    }
+    if (writer !== this || !(this.#late || this.view.state === TaskState.TASK_STATE_AUTH_REQUIRED)) return;
     this.#enter();
     clearTimeout(this.#late);
     this.#record(published);
