@@ -1,6 +1,6 @@
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
 import { Metadata, type StatusObject, status } from '@grpc/grpc-js';
-import { BAD_REQUEST_TYPE, failureOf, RETRY_AFTER_SECONDS, RETRY_INFO_TYPE } from '../protocol/errors.js';
+import { BAD_REQUEST_TYPE, failureOf, RETRY_AFTER_SECONDS, RETRY_INFO_TYPE, Refusal } from '../protocol/errors.js';
 
 // The SDK can encode only an ErrorInfo, so google.rpc.Status and its details are written here, by field number.
 
@@ -41,6 +41,8 @@ export function metadataOf(headers: Record<string, string>): Metadata {
   for (const [name, value] of Object.entries(headers)) metadata.set(name, value);
   return metadata;
 }
+
+export const notBeingRead = () => new Refusal('UNAVAILABLE', 'The stream was not being read. Subscribe again.');
 
 export function grpcStatus(error: unknown): StatusObject {
   const { status: name, message, details, headers } = failureOf(error);

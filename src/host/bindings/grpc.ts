@@ -17,7 +17,7 @@ import { CODECS } from './codecs.js';
 import { drained } from './drained.js';
 import { echo } from './exchange.js';
 import { batchesOf, sendBatches } from './grpc-batches.js';
-import { grpcStatus, metadataOf } from './grpc-status.js';
+import { grpcStatus, metadataOf, notBeingRead } from './grpc-status.js';
 import { addLegacyService } from './legacy-grpc.js';
 
 type GrpcCall = ServerUnaryCall<Buffer, unknown> | ServerWritableStream<Buffer, unknown>;
@@ -80,7 +80,7 @@ function addMethod(server: Server, method: MethodDefinition<unknown, unknown>, d
         for (const batch of batchesOf(group)) {
           const responses = batch.map((json) => codec.response(JSON.parse(json)));
           if (call.write(responses) || (await drained(call, limits.stalledReaderMs))) continue;
-          throw new Refusal('UNAVAILABLE', 'The stream was not being read. Subscribe again.');
+          throw notBeingRead();
         }
       }
       call.end();
@@ -105,7 +105,7 @@ export function createGrpc(dispatch: Dispatch, limits: Limits): GrpcBinding {
     interceptors: [sendBatches],
   });
   for (const method of Object.values(A2AService)) addMethod(server, method as never, dispatch, limits);
-  addLegacyService(server, dispatch, sourceOf);
+  addLegacyService(server, dispatch, limits, sourceOf);
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
   return { accept: (connection) => injector.injectConnection(connection), close: (ms) => injector.drain(ms) };
 }
