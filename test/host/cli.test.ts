@@ -1,7 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { CLI, fixture, world } from './harness/index.js';
 
 function citewire(...args) {
@@ -48,4 +49,20 @@ test('serve says why it cannot start', async () => {
   ]) {
     expect(await citewire('serve', ...args)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   }
+});
+
+test('serve takes an agent that was compiled to CommonJS, and keeps its logging out of --json', async () => {
+  const w = await world();
+  const agent = join(w.folder, 'agent.cjs');
+  writeFileSync(
+    agent,
+    `Object.defineProperty(exports, '__esModule', { value: true });
+     console.log('Loading.');
+     exports.default = { card: { name: 'Old' }, executor: { async execute() {} } };`,
+  );
+  const child = spawn(process.execPath, [CLI, 'serve', '--json', '--port', '0', '--db', w.db, '--agent', agent]);
+  const exited = once(child, 'exit');
+  onTestFinished(async () => void (child.kill() && (await exited)));
+  const [[out], [logged]] = await Promise.all([once(child.stdout, 'data'), once(child.stderr, 'data')]);
+  expect([JSON.parse(out).agents[0].name, String(logged)]).toEqual(['old', 'Loading.\n']);
 });

@@ -30,7 +30,9 @@ async function loadModule(path: string): Promise<HostedAgent> {
   const module = await import(pathToFileURL(resolve(path)).href).catch((cause) => {
     throw new CitewireError('invalid_option', `Cannot load ${path}: ${messageOf(cause)}`, { cause });
   });
-  if (module.default?.card && module.default.executor) return module.default;
+  // TypeScript that was compiled to CommonJS has its default export one level down.
+  const agent = module.default?.__esModule ? module.default.default : module.default;
+  if (agent?.card && agent.executor) return agent;
   throw new CitewireError('invalid_option', `${path} must default-export { card, executor }.`);
 }
 

@@ -1,3 +1,4 @@
+import { Console } from 'node:console';
 import { defaultDatabase } from '../../api/state-folder.js';
 import { CitewireError, messageOf } from '../../contract/errors.js';
 import { checkSettings } from '../../host/config/settings.js';
@@ -66,6 +67,8 @@ export async function runServe<Flags extends ServeFlags>(
   given: Flags,
   load: (flags: Flags, hasAuth: boolean) => Promise<Team> = teamLoader(),
 ): Promise<void> {
+  // Agents log with `console`, and standard output is for the one JSON value.
+  if (given.json) Object.assign(console, new Console(process.stderr));
   const file = configPath(given.config);
   const config = await loadConfig(file);
   const tenants = flagsByTenant(config, given);
@@ -88,6 +91,8 @@ export async function runServe<Flags extends ServeFlags>(
     const ofSections = await Promise.all(SECTIONS.map((each) => each.features(config, context)));
     const features = [...ofSections.flat(), ...(await registryFeatures(config))];
     for (const [tenant, own] of tenants) teams.set(tenant, await load(own, settings.auth !== undefined));
+    // One executor's stray promise must not take every other task down with the process. Reruns begin as the host starts.
+    process.on('unhandledRejection', (error) => onError(error, {}));
     const options = { ...settings, agents: mergeTeams(teams), features, db, port, onError };
     const host = await startHost(options).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== 'EADDRINUSE') throw error;
@@ -95,8 +100,6 @@ export async function runServe<Flags extends ServeFlags>(
     });
     for (const team of teams.values()) team.connect?.(host);
     const stopped = stopRequested();
-    // One executor's stray promise must not take every other task down with the process.
-    process.on('unhandledRejection', (error) => onError(error, {}));
     announce(host, describeDatabase(db), 'console' in config && config.console === true, flags.json);
 
     await stopped;
