@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { SendMessageRequest } from '@a2a-js/sdk';
+import { SendMessageRequest, StreamResponse } from '@a2a-js/sdk';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../src/host/index.js';
-import { collect } from './harness/index.js';
+import { collect, seenIn } from './harness/index.js';
 
 const request = SendMessageRequest.fromJSON({
   message: { messageId: 'm', role: 'ROLE_USER', parts: [{ text: 'Go.' }] },
@@ -20,9 +20,12 @@ const reply = (id, text) =>
   });
 const textsOf = (responses) => responses.map(({ payload }) => payload.value.parts[0].content.value);
 
-/** A client of a server that answers each call with `answer(response, id)`. */
+/** A client of a server that answers each call with `answer(response, id, method)`. */
 async function clientOf(answer) {
-  const server = createServer(async (incoming, response) => answer(response, (await json(incoming)).id));
+  const server = createServer(async (incoming, response) => {
+    const { id, method } = await json(incoming);
+    answer(response, id, method);
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
   const url = `http://127.0.0.1:${server.address().port}/`;
@@ -91,4 +94,51 @@ test('a call that is aborted, or a stream that is left, closes its connection', 
   await expect(client.sendMessage(request, { signal: controller.signal })).rejects.toThrow('Enough.');
   for await (const _ of client.stream(request)) break;
   expect(await Promise.all(closed)).toHaveLength(2);
+});
+
+const statusOf = (state) => ({ state: `TASK_STATE_${state}` });
+const artifactOf = (texts) => ({ artifactId: 'out', parts: texts.map((text) => ({ text })) });
+const taskOf = (state, ...texts) => ({
+  id: 't',
+  status: statusOf(state),
+  artifacts: texts.length > 0 ? [artifactOf(texts)] : [],
+});
+const turned = (state) => ({ statusUpdate: { taskId: 't', status: statusOf(state) } });
+const chunk = (text) => ({ artifactUpdate: { taskId: 't', append: true, artifact: artifactOf([text]) } });
+
+/** A client of an agent that gives each method's results in turn. A list is a stream, and only a first one closes. */
+function clientGiven(results) {
+  return clientOf((response, id, method) => {
+    const next = results[method].shift();
+    const framed = (result) => JSON.stringify({ jsonrpc: '2.0', id, result });
+    if (!Array.isArray(next)) return response.end(framed(next));
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    response.write(next.map((result) => `data: ${framed(result)}\n\n`).join(''));
+    if (method === 'SendStreamingMessage') response.end();
+  });
+}
+const seen = async (responses) => seenIn((await collect(responses)).map(StreamResponse.toJSON));
+
+test.each([
+  ['a Task', { task: taskOf('WORKING') }],
+  ['an update', turned('WORKING')],
+])('a stream that begins with %s has no gap, though the subscription after it gives no Task', async (_, opening) => {
+  const client = await clientGiven({
+    SendStreamingMessage: [[opening, chunk('a')]],
+    GetTask: [taskOf('WORKING', 'a', 'b'), taskOf('COMPLETED', 'a', 'b', 'c', 'd')],
+    SubscribeToTask: [[chunk('d'), turned('COMPLETED')]],
+  });
+  expect(await seen(client.stream(request))).toEqual({ texts: ['a', 'b', 'c', 'd'], state: 'COMPLETED' });
+});
+
+test('watching ends if the task pauses just before the subscription begins', async () => {
+  const client = await clientGiven({
+    GetTask: [taskOf('WORKING')],
+    SubscribeToTask: [[{ task: taskOf('INPUT_REQUIRED', 'a') }]],
+  });
+  expect(await seen(client.watch('t'))).toEqual({ texts: ['a'], state: 'INPUT_REQUIRED' });
+});
+
+test.each([{}, { tasks: null }])('a page of %j is empty', async (page) => {
+  expect((await (await clientGiven({ ListTasks: [page] })).list()).tasks).toEqual([]);
 });

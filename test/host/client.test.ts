@@ -31,6 +31,9 @@ test.each([
   const rest = await collect(client.stream(request([...START, ['chunks', 2, 4], DONE], { taskId: id })));
   expect(seen(rest)).toEqual({ texts: numbers(0, 4), state: 'COMPLETED' });
   expect(seen(await collect(client.watch(id)))).toEqual(seen(rest));
+  const chunked = await collect(client.stream(request([...START, ['chunks', 0, 30], DONE])));
+  const updates = chunked.flatMap(({ payload }) => (payload.$case === 'artifactUpdate' ? payload.value : []));
+  expect([seen(chunked).texts, updates.slice(1).every(({ append }) => append)]).toEqual([numbers(0, 30), true]);
   const paused = await client.sendMessage(request([['status', 'INPUT_REQUIRED']]));
   expect((await client.cancel(paused.id)).status.state).toBe(TaskState.TASK_STATE_CANCELED);
   await expect(client.get('none')).rejects.toMatchObject({ reason: 'TASK_NOT_FOUND' });

@@ -12,6 +12,7 @@ import { CitewireError } from '../../contract/errors.js';
 import type { AgentClient } from '../../host/client/agent-client.js';
 import { connect, readCard } from '../../host/client/connect.js';
 import { discover } from '../../host/client/discover.js';
+import { taskIdOf } from '../../host/client/progress.js';
 import { isTerminal } from '../../host/engine/events.js';
 import type { CredentialFlags } from '../credential-options.js';
 import { printJson } from '../io.js';
@@ -57,17 +58,19 @@ function exitBy(status: TaskStatus | undefined): void {
 
 async function follow(client: AgentClient, responses: AsyncIterable<StreamResponse>, flags: Flags): Promise<void> {
   const printer = flags.json ? undefined : new Printer();
-  let opening: Task | Message | undefined;
+  let reply: Message | undefined;
+  let taskId: string | undefined;
   let status: TaskStatus | undefined;
   for await (const response of responses) {
     printer?.response(response);
     const { payload } = response;
-    if (payload?.$case === 'task' || payload?.$case === 'message') opening ??= payload.value;
+    if (payload?.$case === 'message') reply ??= payload.value;
+    else if (payload) taskId ||= taskIdOf(payload.value);
     if (payload?.$case === 'task' || payload?.$case === 'statusUpdate') status = payload.value.status;
   }
   printer?.endLine();
-  if (flags.json && opening)
-    show('messageId' in opening ? opening : await client.get(opening.id, optionsOf(flags)), flags);
+  const result = flags.json && (taskId ? await client.get(taskId, optionsOf(flags)) : reply);
+  if (result) show(result, flags);
   exitBy(status);
 }
 

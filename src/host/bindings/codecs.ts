@@ -24,8 +24,9 @@ interface Codec {
 }
 
 function listFromWire(wire: unknown): ListTasksResponse {
-  const { tasks, ...page } = wire as { tasks: unknown[] };
-  return { ...ListTasksResponse.fromJSON(page), tasks: tasks.map(taskFromWire) };
+  // Protobuf's JSON leaves an empty list out, and Go writes null for it.
+  const { tasks, ...page } = wire as { tasks?: unknown[] | null };
+  return { ...ListTasksResponse.fromJSON(page), tasks: (tasks ?? []).map(taskFromWire) };
 }
 
 /** For the bindings that go through the SDK's objects: gRPC, and the translators of version 0.3. */

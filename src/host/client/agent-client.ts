@@ -74,6 +74,12 @@ export class AgentClient {
     return this.sdk.cancelTask({ tenant: '', id, metadata: undefined }, requestOptions(options));
   }
 
+  /** The SDK's reader of protobuf of version 0.3 drops `append`, so there a chunk looks like a replacement. */
+  get #losesAppend(): boolean {
+    const { protocolVersion, protocolBinding } = this.agentInterface;
+    return protocolVersion.startsWith('0.') && protocolBinding.toUpperCase() !== 'JSONRPC';
+  }
+
   #subscribe(id: string, options: CallOptions): AsyncIterable<StreamResponse> {
     return this.sdk.resubscribeTask({ tenant: '', id }, requestOptions(options));
   }
@@ -82,21 +88,27 @@ export class AgentClient {
     let stream = first;
     for (let wait = FIRST_RETRY_MS; ; wait = longer(wait)) {
       try {
+        let needsTask = progress.taskId !== undefined;
+        let isInDoubt = false;
         for await (const response of stream) {
+          // Without the task as it stands, nothing says what a subscription missed before it began.
+          isInDoubt = needsTask ? response.payload?.$case !== 'task' : this.#losesAppend && progress.revisits(response);
+          if (isInDoubt) break;
           const fresh = progress.take(response);
           yield* fresh;
           if (fresh.length > 0) wait = FIRST_RETRY_MS;
-          // A resubscription that finds the task newly paused would otherwise wait for an answer that is ours to give.
-          if (stream !== first && fresh.length > 0 && progress.isAtRest) return;
+          // A subscription that finds the task newly paused would otherwise wait for an answer that is ours to give.
+          if ((needsTask || stream !== first) && fresh.length > 0 && progress.isAtRest) return;
+          needsTask = false;
         }
-        if (progress.isAtRest) return;
+        if (progress.isAtRest && !isInDoubt) return;
         if (!progress.taskId) throw new Error('The agent closed the stream without a task or a message.');
       } catch (error) {
         // Sending again is safe only with an agent that detects retries, which no card declares.
         if (!progress.taskId || options.signal?.aborted) throw error;
       }
-      // The task may have ended meanwhile, and then it cannot be subscribed to. Where streams always fail, because the
-      // agent has none or an event is too large for the SDK's parser, this is how the task is followed.
+      // The task may have ended meanwhile, and then it cannot be subscribed to. Where streams are always in doubt, or
+      // fail because the agent has none or an event is too large for the SDK's parser, this is how the task is followed.
       yield* progress.take({ payload: { $case: 'task', value: await this.#getAgain(progress.taskId, wait, options) } });
       if (progress.isAtRest) return;
       stream = this.#subscribe(progress.taskId, options);

@@ -5,11 +5,14 @@ import { isAtRest, isTerminal } from '../engine/events.js';
 const isSamePart = (a: Part, b: Part | undefined) => isDeepStrictEqual(a.content, b?.content);
 const gistOf = (status: TaskStatus | undefined) => [status?.state, status?.message?.messageId, status?.timestamp];
 
+export const taskIdOf = (about: Task | { taskId: string }) => ('taskId' in about ? about.taskId : about.id);
+
 /** What a client has been told of one task, so that after a dropped stream it is told the rest and nothing twice. */
 export class Progress {
   /** Undefined until there is a task. */
   taskId: string | undefined;
   #status: TaskStatus | undefined;
+  #hasOpened = false;
   #replied = false;
   readonly #parts = new Map<string, Part[]>();
 
@@ -20,6 +23,11 @@ export class Progress {
 
   get isOver(): boolean {
     return this.#replied || isTerminal(this.#state);
+  }
+
+  /** Whether a response is a further chunk, or a new version, of an artifact that the caller has been told of. */
+  revisits({ payload }: StreamResponse): boolean {
+    return payload?.$case === 'artifactUpdate' && this.#parts.has(payload.value.artifact?.artifactId ?? '');
   }
 
   /** What to tell the caller of a response. A Task after the first becomes the updates that were missed. */
@@ -35,10 +43,12 @@ export class Progress {
   }
 
   #note({ payload }: StreamResponse): void {
-    if (payload?.$case === 'message') this.#replied = !this.taskId;
+    if (payload?.$case === 'message') this.#replied = !this.#hasOpened;
+    // Agents of version 0.3 may begin with an update.
+    else if (payload) this.taskId ||= taskIdOf(payload.value) || undefined;
     if (payload?.$case === 'task' || payload?.$case === 'statusUpdate') this.#status = payload.value.status;
     if (payload?.$case === 'task') {
-      this.taskId = payload.value.id;
+      this.#hasOpened = true;
       for (const { artifactId, parts } of payload.value.artifacts) this.#parts.set(artifactId, [...parts]);
     }
     if (payload?.$case === 'artifactUpdate' && payload.value.artifact) {
