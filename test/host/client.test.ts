@@ -34,7 +34,8 @@ test.each([
   const chunked = await collect(client.stream(request([...START, ['chunks', 0, 30], DONE])));
   const updates = chunked.flatMap(({ payload }) => (payload.$case === 'artifactUpdate' ? payload.value : []));
   expect([seen(chunked).texts, updates.slice(1).every(({ append }) => append)]).toEqual([numbers(0, 30), true]);
-  const paused = await client.sendMessage(request([['status', 'INPUT_REQUIRED']]));
+  const paused = await client.sendMessage(request([['status', 'INPUT_REQUIRED', 'Which?']], {}, { historyLength: 1 }));
+  expect([paused.history.length, (await client.get(paused.id)).history.length]).toEqual([1, 2]);
   expect((await client.cancel(paused.id)).status.state).toBe(TaskState.TASK_STATE_CANCELED);
   await expect(client.get('none')).rejects.toMatchObject({ reason: 'TASK_NOT_FOUND' });
 });

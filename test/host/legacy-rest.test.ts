@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { DONE, START, scripted, until, world } from './harness/index.js';
 
-const messageOf = (content, more = {}) => ({
-  message: { messageId: crypto.randomUUID(), role: 'ROLE_USER', content },
+const messageOf = (content, more = {}, fields = {}) => ({
+  message: { messageId: crypto.randomUUID(), role: 'ROLE_USER', content, ...fields },
   ...more,
 });
 const steps = (...list) => messageOf([{ data: { data: { steps: list } } }]);
@@ -42,6 +42,13 @@ test.each([
   ['MESSAGE:send', messageOf([{ file: { fileWithBytes: { length: 3e6 } } }]), 400, /fileWithBytes/],
   ['message:send', messageOf([{ text: 'x'.repeat(20_000) }]), 413, /larger than the limit/],
   ['message:send', messageOf([{ text: 'a' }], { metadata: { a: [[[[[[[[[[1]]]]]]]]]] } }), 400, /nests deeper/],
+  ...Object.entries({ contextId: {}, taskId: 5, role: 'user', metadata: 'a', extensions: 'a' }).map(([name, value]) => [
+    'message:send',
+    messageOf([{ text: 'a' }], {}, { [name]: value }),
+    400,
+    new RegExp(`^message.${name}:`),
+  ]),
+  ['message:send', messageOf([{ text: 'a' }], { configuration: { blocking: 'false' } }), 400, /configuration.blocking/],
   ['tasks/none', undefined, 404, /not found/],
   ['tasks/%E0', undefined, 400, /percent-encoded/],
   ['nothing', undefined, 404, /Nothing answers/],

@@ -9,7 +9,7 @@ import { echo } from './exchange.js';
 import { grpcStatus, metadataOf, notBeingRead } from './grpc-status.js';
 import { legacyHandler } from './legacy-handler.js';
 
-type GrpcCall = ServerWritableStream<unknown, unknown>;
+type GrpcCall = ServerWritableStream<{ configuration?: { historyLength: number } }, unknown>;
 
 /** Protobuf of 0.3 cannot leave `historyLength` unset, so there 0 sets no limit. */
 function withoutZeroLimit(incoming: Incoming): Incoming {
@@ -68,8 +68,9 @@ export function addLegacyService(
     name,
     (call: GrpcCall, respond?: sendUnaryData<unknown>) => {
       const { attended, reply } = attend(call, respond, dispatch, limits);
+      const historyLength = call.request.configuration?.historyLength;
       // The translator's idea of the caller is not used: the dispatch admits the call from its metadata.
-      const requestHandler = legacyHandler(() => ({ dispatch: attended, source: sourceOf(call) }));
+      const requestHandler = legacyHandler(() => ({ dispatch: attended, source: sourceOf(call), historyLength }));
       const service = legacyGrpcService({ requestHandler, userBuilder: UserBuilder.noAuthentication });
       service[name]?.(call as never, reply as never);
     },

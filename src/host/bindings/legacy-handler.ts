@@ -13,6 +13,8 @@ const ANY_CARD = AgentCard.fromJSON({
 export interface LegacyCall {
   readonly dispatch: Dispatch;
   readonly source: Pick<Incoming, 'agent' | 'headers' | 'onGone'>;
+  /** That of a message's configuration in protobuf, which the translator drops. There, 0 sets no limit. */
+  readonly historyLength?: number | undefined;
 }
 
 /**
@@ -21,8 +23,9 @@ export interface LegacyCall {
  */
 export function legacyHandler(callOf: (context: ServerCallContext) => LegacyCall): A2ARequestHandler {
   async function run(operation: Operation, request: unknown, context: ServerCallContext) {
-    const { dispatch, source } = callOf(context);
-    const params = CODECS[operation].request.toJSON(request as never);
+    const { dispatch, source, historyLength } = callOf(context);
+    const params = CODECS[operation].request.toJSON(request as never) as { configuration?: object };
+    if (historyLength) params.configuration = { ...params.configuration, historyLength };
     return (await dispatch({ operation, params, version: '0.3', ...source })).result;
   }
   const unary =

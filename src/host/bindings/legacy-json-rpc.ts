@@ -7,7 +7,12 @@ import type { RpcRequest } from './json-rpc.js';
 import { legacyHandler } from './legacy-handler.js';
 
 async function* oneByOne(responses: AsyncIterable<unknown>): AsyncGenerator<string[]> {
-  for await (const response of responses) yield [JSON.stringify(response)];
+  for await (const response of responses) {
+    const { result } = response as { result?: { kind: string; status?: { state: string }; final?: boolean } };
+    // The stream ends here too, but the translator marks only the end of a task.
+    if (result?.kind === 'status-update' && result.status?.state === 'input-required') result.final = true;
+    yield [JSON.stringify(response)];
+  }
 }
 
 /** JSON-RPC of version 0.3, through the SDK's translators. Errors are thrown, for the caller to send. */
@@ -20,6 +25,9 @@ export async function serveLegacyJsonRpc(
 ): Promise<void> {
   if (request.method === 'message/send' || request.method === 'message/stream') {
     checkLegacySend(request.params, exchange.limits.nesting);
+    const { configuration } = request.params as { configuration?: { blocking?: boolean } };
+    // The SDK of 0.3 blocks unless it is told not to. The translator assumes the opposite.
+    if (configuration) configuration.blocking ??= true;
   }
   let outcome: Outcome | undefined;
   let refusal: unknown;

@@ -57,8 +57,8 @@ export async function serveLegacyRest(exchange: Exchange, dispatch: Dispatch, ag
   };
   try {
     const body = await exchange.json();
-    checkLegacyRest(body ?? {}, limits.nesting);
-    calls.set(request, { dispatch: watched, source: { agent, headers, onGone } });
+    const historyLength = checkLegacyRest(body ?? {}, limits.nesting).configuration?.historyLength;
+    calls.set(request, { dispatch: watched, source: { agent, headers, onGone }, historyLength });
     headers['a2a-version'] = '0.3';
     Object.assign(request, { body, url: query ? `${path}?${query}` : path });
     await new Promise<void>((resolve, reject) => {

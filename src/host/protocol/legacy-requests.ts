@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { base64, message, parseRequest } from './requests.js';
+import { base64, count, message, parseRequest, struct } from './requests.js';
 
 const file = z
   .object({ bytes: base64.optional(), uri: z.string().optional() })
@@ -32,11 +32,28 @@ const protoPart = message({
     .optional(),
   data: message({ data: z.looseObject({}) }).optional(),
 }).refine(hasOne, 'must have exactly one of text, file and data');
-const protoMessage = message({ messageId: z.string(), content: z.array(protoPart) });
+const protoMessage = message({
+  messageId: z.string(),
+  contextId: z.string().optional(),
+  taskId: z.string().optional(),
+  role: z.literal(['ROLE_USER', 1], 'must be ROLE_USER'),
+  content: z.array(protoPart),
+  metadata: struct,
+  extensions: strings,
+});
 // The field is `request` in protobuf, and `message` in JSON.
-const protoSend = message({ message: protoMessage.optional(), request: protoMessage.optional() });
+const protoSend = message({
+  message: protoMessage.optional(),
+  request: protoMessage.optional(),
+  configuration: message({
+    acceptedOutputModes: strings,
+    blocking: z.boolean().optional(),
+    historyLength: count(0),
+  }).optional(),
+  metadata: struct,
+});
 
 /** The same for any body of HTTP+JSON. */
-export function checkLegacyRest(body: unknown, nesting: number): void {
-  parseRequest(protoSend, body, nesting);
+export function checkLegacyRest(body: unknown, nesting: number): z.output<typeof protoSend> {
+  return parseRequest(protoSend, body, nesting);
 }

@@ -40,8 +40,8 @@ const id = z
 const requiredId = id.min(1, 'is required');
 const optionalId = id.transform(emptyAsUnset).optional();
 export const base64 = z.string().refine(isBase64, 'must be base64');
-const struct = z.custom<JsonObject>(isObject, 'must be an object').optional();
-const count = (min: number, max = 2 ** 31 - 1) =>
+export const struct = z.custom<JsonObject>(isObject, 'must be an object').optional();
+export const count = (min: number, max = 2 ** 31 - 1) =>
   z
     .preprocess(
       (value) => (typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value),
