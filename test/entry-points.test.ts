@@ -8,14 +8,15 @@ import { envelope, SOURCES } from './mill.js';
 
 /** The packages and built-in modules that importing an entry point loads. */
 function loadedBy(entry) {
-  const hook = `import { writeSync } from 'node:fs';
-    export async function resolve(specifier, context, next) {
-      const resolved = await next(specifier, context);
-      writeSync(1, resolved.url + '\\n');
-      return resolved;
-    }`;
-  const script = `import { register } from 'node:module';
-    register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});
+  const script = `import { writeSync } from 'node:fs';
+    import { registerHooks } from 'node:module';
+    registerHooks({
+      resolve(specifier, context, next) {
+        const resolved = next(specifier, context);
+        writeSync(1, resolved.url + '\\n');
+        return resolved;
+      },
+    });
     await import('${entry}');`;
   const urls = execFileSync(process.execPath, ['--input-type=module', '-e', script], { encoding: 'utf8' });
   return [...new Set(urls.match(/(?<=node_modules\/)(?:@[^/]+\/)?[^/]+|^node:.+/gm))];

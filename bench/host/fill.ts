@@ -1,13 +1,12 @@
-import { randomUUID } from 'node:crypto';
+import { randomUUID, randomUUIDv7 } from 'node:crypto';
 import { encodeEvent, hostStatus } from '../../src/host/engine/events.js';
-import { newId } from '../../src/host/engine/new-id.js';
 import { type Append, openStore } from '../../src/store/index.js';
 
 const GROUP = 5000;
 const COMPLETED = 3;
 
 function shortTask(): Append {
-  const ids = { id: newId(), contextId: newId() };
+  const ids = { id: randomUUIDv7(), contextId: randomUUIDv7() };
   const messageId = randomUUID();
   const body = JSON.stringify({ messageId, role: 'ROLE_USER', parts: [{ text: 'Hello' }] });
   const events = [

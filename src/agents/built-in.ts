@@ -91,10 +91,7 @@ async function assemble(options: AgentOptions, models: Models, closers: (() => P
   });
   closers.push(() => verifier.close());
 
-  let connected: BuiltInAgents['connect'] = () => {};
-  const host = new Promise<Pick<Host, 'agentUrl'>>((resolve) => {
-    connected = resolve;
-  });
+  const { promise: host, resolve: connected } = Promise.withResolvers<Pick<Host, 'agentUrl'>>();
   const where = options.writer;
   const writer = connector(
     async () => (typeof where === 'string' ? where : (await host).agentUrl('writer')),

@@ -46,7 +46,7 @@ export function markdownRegions(text: string, from = 0): Region[] {
   const addRow = (line: string, start: number, header: boolean) =>
     table.push({ start, end: start + line.length, cells: splitCells(line).map((cell) => ({ text: cell, header })) });
 
-  for (lines.lastIndex = from; lines.lastIndex < text.length; ) {
+  for (lines.lastIndex = from; lines.lastIndex < text.length;) {
     const start = lines.lastIndex;
     const line = (lines.exec(text) as RegExpExecArray)[1] as string;
     const end = start + line.length;

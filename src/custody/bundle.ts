@@ -170,7 +170,7 @@ function stringsWritten(json: string): number {
 
 function stringsHeld(root: unknown): number {
   let strings = 0;
-  for (const waiting = [root]; waiting.length > 0; ) {
+  for (const waiting = [root]; waiting.length > 0;) {
     const value = waiting.pop();
     if (typeof value === 'string') strings++;
     if (typeof value !== 'object' || value === null) continue;

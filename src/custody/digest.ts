@@ -1,5 +1,5 @@
-import { sha256 as portableHash } from '@noble/hashes/sha2';
-import { bytesToHex } from '@noble/hashes/utils';
+import { sha256 as portableHash } from '@noble/hashes/sha2.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
 import { configure } from 'safe-stable-stringify';
 import type { Capture, CaptureInit } from '../contract/capture.js';
 
@@ -8,7 +8,7 @@ const nativeHash = globalThis.process?.getBuiltinModule?.('node:crypto').hash;
 
 /** Hex SHA-256 of a text in UTF-8. */
 export function sha256(text: string): string {
-  return nativeHash ? nativeHash('sha256', text) : bytesToHex(portableHash(text));
+  return nativeHash ? nativeHash('sha256', text) : bytesToHex(portableHash(new TextEncoder().encode(text)));
 }
 
 /** JSON.stringify with names in the order of their UTF-16 units, which is all that RFC 8785 asks. */

@@ -9,7 +9,6 @@ import { rpcError, serveJsonRpc } from './bindings/json-rpc.js';
 import { sendRestError, serveRest } from './bindings/rest.js';
 import { CARD_PATH } from './cards/cards.js';
 import type { Settings } from './config/settings.js';
-import { extended } from './extended.js';
 import type { HostParts, Route, Upgrade, Visit } from './feature.js';
 import { isLoopback } from './loopback.js';
 import { failureOf, invalidField, Refusal } from './protocol/errors.js';
@@ -99,7 +98,7 @@ export function createRouter({ gate, settings, routes, upgrades, dispatch, limit
       const failure = failureOf(error);
       return exchange.send(failure.http, 'application/json', rpcError(null, failure), failure.headers);
     }
-    const bound: HostParts['dispatch'] = (incoming) => dispatch(extended(incoming, { tenant, grant }));
+    const bound: HostParts['dispatch'] = (incoming) => dispatch({ ...incoming, tenant, grant });
     return isJsonRpc ? serveJsonRpc(exchange, bound, agent) : serveRest(exchange, bound, agent, path);
   }
 

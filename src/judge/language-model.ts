@@ -59,5 +59,6 @@ export async function resolveLanguageModel(spec: string, options: LanguageModelO
   if (provider === 'openai' && baseUrl) return compatible(baseUrl, model, apiKey);
   const { key, load } = HOSTED[provider as keyof typeof HOSTED];
   if (!apiKey && !process.env[key]) throw new CitewireError('model_unavailable', `${spec} needs a key: set ${key}.`);
-  return (await load())({ apiKey, baseURL: baseUrl })(model);
+  const modelOf: (name: string) => LanguageModel = (await load())({ apiKey, baseURL: baseUrl });
+  return modelOf(model);
 }

@@ -154,9 +154,7 @@ export class CaptureLog implements SourceResolver {
 
   #source(url: string): Source {
     const key = sourceKey(url);
-    const source = this.#sources.get(key) ?? { captures: [], pages: new Map() };
-    this.#sources.set(key, source);
-    return source;
+    return this.#sources.getOrInsertComputed(key, () => ({ captures: [], pages: new Map() }));
   }
 
   async #record(result: object, found: Retrieved[], call: Capture['call'], options: RecordOptions): Promise<Capture[]> {

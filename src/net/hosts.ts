@@ -27,8 +27,7 @@ export class Hosts {
   }
 
   async run<Result>(host: string, signal: AbortSignal | undefined, task: () => Promise<Result>): Promise<Result> {
-    const queue = this.#busy.get(host) ?? { limit: pLimit(this.perHost), users: 0 };
-    this.#busy.set(host, queue);
+    const queue = this.#busy.getOrInsertComputed(host, () => ({ limit: pLimit(this.perHost), users: 0 }));
     queue.users++;
     try {
       return await queue.limit(async () => {

@@ -105,8 +105,7 @@ export function renderTerminal(report: Report, options: RenderOptions = {}): str
   const sources = new Map<string, { number: number; source: SourceReport }>();
   const numberOf = (source: SourceReport) => {
     const key = sourceKey(source.url);
-    const entry = sources.get(key) ?? { number: sources.size + 1, source };
-    sources.set(key, entry);
+    const entry = sources.getOrInsertComputed(key, () => ({ number: sources.size + 1, source }));
     return entry.number;
   };
   const page = { colours: coloursFor(options), width, numberOf };

@@ -147,8 +147,6 @@ export class SourceFolders {
       for (const path of await this.#files) for (const key of await keysOf(path)) addTo(index, key, path);
       return index;
     };
-    const index = this.#indexes.get(name) ?? build();
-    this.#indexes.set(name, index);
-    return index;
+    return this.#indexes.getOrInsertComputed(name, () => build());
   }
 }

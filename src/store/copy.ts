@@ -17,7 +17,7 @@ async function copyRows(from: Sql, to: Sql, table: string): Promise<number> {
     (rows) => `INSERT INTO ${quoted(table)} (${columns.map(quoted)}) VALUES ${rows}`,
   );
   const page = `SELECT rowid AS _at, * FROM ${quoted(table)} WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`;
-  for (let after = Number.MIN_SAFE_INTEGER; ; ) {
+  for (let after = Number.MIN_SAFE_INTEGER; ;) {
     const rows = await from.query<Record<string, SqlValue> & { _at: number }>(page, [after]);
     if (rows.length === 0) break;
     await insert(

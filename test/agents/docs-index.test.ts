@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import Database from 'better-sqlite3';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { DocsIndex } from '../../src/agents/docs/docs-index.js';
 import { forgetDocuments } from '../../src/agents/docs/forget.js';
@@ -130,7 +130,7 @@ describe('the index', () => {
   test('takes any query as words, never as search syntax', async () => {
     const index = open(folderWith({ 'a.txt': 'Ore rose.' }));
     const noise = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('"', 'NOT', 'body:', '*', '(', 'NEAR/2'));
-    const property = fc.asyncProperty(noise, async (text) => (await found(index, `${text} ore ${text}`)).length === 1);
+    const property = fc.property(noise, async (text) => (await found(index, `${text} ore ${text}`)).length === 1);
     await fc.assert(property, { numRuns: 60 });
   });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blocksOf } from '../../src/agents/docs/blocks.js';
 import { passagesOf } from '../../src/agents/docs/passages.js';
@@ -49,7 +49,7 @@ test.each([
   for (const ending of ['\n', '\r\n', '\r']) expect(claimsOf(text.replaceAll('\n', ending))).toEqual(claims);
 });
 
-test('statements and passages are ordered stretches of any text', () => {
+test('statements and passages are ordered stretches of any text', async () => {
   const piece = fc.constantFrom(
     '\n',
     '\n\n',
@@ -67,7 +67,7 @@ test('statements and passages are ordered stretches of any text', () => {
     ' ',
     'x'.repeat(700),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
       const capture = captureOf(pieces.join(''));
       for (const spans of [passagesOf(capture), statementsOf(capture, blocksOf(capture))]) {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { cite, createCapture, envelopeId, envelopeJsonSchema, validateEnvelope } from '../../src/api/core.js';
@@ -49,8 +49,8 @@ test('an id is the SHA-256 of the RFC 8785 form', () => {
   );
 });
 
-test('validation never throws', () => {
-  fc.assert(
+test('validation never throws', async () => {
+  await fc.assert(
     fc.property(
       fc.anything(),
       fc.anything(),

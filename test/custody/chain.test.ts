@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { createVerifier } from '../../src/api/index.js';
 import { looksLikeEnvelope } from '../../src/contract/recognise.js';
@@ -216,7 +216,7 @@ describe('signatures', () => {
     const { sent } = await relay('editor', await research([envelope()]));
     const places = sent.data.flatMap((part, at) => (part.jws ? [[at, 'jws']] : part.text ? [[at, 'text']] : []));
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.constantFrom(...places),
         fc.nat(),
         fc.constantFrom(...'AB_0.='),

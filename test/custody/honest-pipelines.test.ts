@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { audit, createVerifier, exportBundle } from '../../src/api/index.js';
 import { envelope, keyringIn, NOW } from '../mill.js';
@@ -74,7 +74,7 @@ test('no honest pipeline raises a custody finding, loses a claim or fails its au
   timeout: 120_000,
 }, async () => {
   await fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 5 }), fc.boolean(), async (steps, answers) => {
+    fc.property(fc.array(step, { maxLength: 5 }), fc.boolean(), async (steps, answers) => {
       const researcher = await reading.hop({ agent: 'researcher', now: NOW });
       researcher.add(cite(0, 0.5));
       researcher.add(cite(1, 0.9));

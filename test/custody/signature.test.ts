@@ -1,10 +1,10 @@
 import canonicalize from 'canonicalize';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { CompactSign, compactVerify, importJWK } from 'jose';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { canonical } from '../../src/custody/digest.js';
 
-test('the canonical form is that of the RFC 8785 reference package, and so are the refusals', () => {
+test('the canonical form is that of the RFC 8785 reference package, and so are the refusals', async () => {
   const unit = fc.constantFrom('a', '\\', 'ud800', '\ud83d', '\ude00', '"', '\n', '€', '1', '10', '__proto__');
   const attempt = (write, value) => {
     try {
@@ -13,7 +13,7 @@ test('the canonical form is that of the RFC 8785 reference package, and so are t
       return 'refused';
     }
   };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fc.jsonValue(), fc.jsonValue({ stringUnit: unit }), fc.double()), (value) => {
       expect(attempt(canonical, value)).toBe(attempt(canonicalize, value));
     }),

@@ -13,7 +13,7 @@ import { readSourceFile } from '../../src/sources/index.js';
 import { world } from '../host/harness/index.js';
 import { freePort } from '../postgres/server.js';
 
-const command = (name, ...args) => [process.execPath, ['--import', 'tsx', `examples/${name}.ts`, ...args]];
+const command = (name, ...args) => [process.execPath, [`examples/${name}.ts`, ...args]];
 const run = async (name, args = [], env = {}) =>
   (await promisify(execFile)(...command(name, ...args), { env: { ...process.env, ...env } })).stdout;
 

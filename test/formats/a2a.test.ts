@@ -1,5 +1,5 @@
 import { Message, StreamResponse, Task } from '@a2a-js/sdk';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parcelOf } from '../../src/a2a/parts.js';
 import { importText, importValue } from '../../src/formats/index.js';
@@ -62,7 +62,7 @@ test('a user’s text is an instruction, and their envelopes are claims', async 
 
 test('chunks of a stream are joined wherever they were cut', () =>
   fc.assert(
-    fc.asyncProperty(citedSentences, fc.integer({ min: 1, max: 40 }), async (rows, size) => {
+    fc.property(citedSentences, fc.integer({ min: 1, max: 40 }), async (rows, size) => {
       const chunks = rows
         .map(({ claim, url }) => `${claim} (${url})`)
         .join(' ')

@@ -1,6 +1,6 @@
 import { validateUIMessages } from 'ai';
 import { parse } from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import markdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { FINDING_CODES } from '../../src/contract/codes.js';
@@ -52,7 +52,7 @@ test.each(Object.entries({ answer: renderAnswer, ...EXPORTERS }).filter(([name])
   '%s keeps each claim with its own source',
   (_, write) =>
     fc.assert(
-      fc.asyncProperty(citedSentences, async (rows) => {
+      fc.property(citedSentences, async (rows) => {
         const written = write(
           reportOf(rows.map((row) => claim({ claim: row.claim, sources: [source({ url: row.url })] }))),
         );

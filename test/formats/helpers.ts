@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 export const A = 'https://mill.example/q3';
 export const B = 'https://port.example/news';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { importText, importValue, LIMITS } from '../../src/formats/index.js';
 import { A, B, cited, citedSentences, codes, envelope, url } from './helpers.js';
@@ -36,7 +36,7 @@ test.each([
 
 test('any cell survives CSV, with its line', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.array(fc.record({ claim: fc.stringMatching(/^[A-Z][a-zé ,;"'\t\n|]{0,20}\.$/), url }), { minLength: 1 }),
       fc.constantFrom(',', ';', '\t'),
       fc.constantFrom('\n', '\r\n'),
@@ -51,7 +51,7 @@ test('any cell survives CSV, with its line', () =>
 
 test('a damaged line of JSON Lines fails alone, wherever it is', () =>
   fc.assert(
-    fc.asyncProperty(citedSentences, fc.nat(), fc.integer({ min: 1, max: 20 }), async (rows, at, keep) => {
+    fc.property(citedSentences, fc.nat(), fc.integer({ min: 1, max: 20 }), async (rows, at, keep) => {
       const written = rows.map((row) => JSON.stringify(row));
       const position = at % (rows.length + 1);
       written.splice(position, 0, written[0].slice(0, keep + 1));
@@ -150,7 +150,7 @@ describe('unreadable input', () => {
 
   test('any text gives a result or a clear error', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(
           fc.constantFrom(
             ...'[]{}()<>"“\'`*_|#>-:,.!^\\ \n\t\r1²😀'.match(/./gsu),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { importText, importValue } from '../../src/formats/index.js';
 import { A, B, cited, citedSentences, codes } from './helpers.js';
@@ -155,7 +155,7 @@ const SHAPES = {
 describe.each(Object.entries(SHAPES))('%s', (_, build) => {
   test('each sentence gets its own source, whatever the width of its characters', () =>
     fc.assert(
-      fc.asyncProperty(citedSentences, async (rows) => {
+      fc.property(citedSentences, async (rows) => {
         const submission = await importText(JSON.stringify(build(rows)));
         expect(cited(submission)).toEqual(rows.map(({ claim, url }) => [claim, url]));
         expect(submission.claims.map(({ location }) => submission.answer.slice(location.start, location.end))).toEqual(
@@ -167,7 +167,7 @@ describe.each(Object.entries(SHAPES))('%s', (_, build) => {
 
   test('any one field of the wrong type gives a result or a clear error', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.nat(60),
         fc.constantFrom(null, -1, 1e12, 'x', [], [null], {}, { toString: 1 }),
         async (target, junk) => {

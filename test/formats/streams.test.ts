@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { importText, importValue } from '../../src/formats/index.js';
 import { A, cited, citedSentences } from './helpers.js';
@@ -96,7 +96,7 @@ const NOT_WHOLE = { code: 'invalid_input', message: expect.stringContaining('is 
 describe.each(Object.entries(STREAMS))('a stream of %s', (_, eventsOf) => {
   it('gives the claims of each of its responses, however it was cut and saved', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(citedSentences, { minLength: 1, maxLength: 2 }),
         size,
         saved,

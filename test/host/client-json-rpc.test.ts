@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { SendMessageRequest, StreamResponse } from '@a2a-js/sdk';
 import { TaskNotFoundError } from '@a2a-js/sdk/errors';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../src/host/index.js';
 import { collect, seenIn } from './harness/index.js';
@@ -42,7 +42,7 @@ test('a stream reads the same however its lines end and its bytes are cut', asyn
     isClosed: fc.boolean(),
     size: fc.integer({ min: 3, max: 200 }),
   });
-  const property = fc.asyncProperty(texts, shapes, async (sent, { end, isClosed, size }) => {
+  const property = fc.property(texts, shapes, async (sent, { end, isClosed, size }) => {
     answer = async (response, id) => {
       const events = sent.map((text) => `: beat${end}${end}data: ${reply(id, text)}`);
       const bytes = Buffer.from(events.join(end + end) + (isClosed ? end + end : ''));

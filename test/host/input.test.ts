@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { startHost } from '../../src/host/index.js';
 import { DONE, everywhere, world as plainWorld, START, script, scripted, stateOf } from './harness/index.js';
@@ -105,7 +105,7 @@ describe('over HTTP', () => {
       field('kind', 'text', 'raw', 'data', 'file'),
     );
     await fc.assert(
-      fc.asyncProperty(messages, async ([more, part]) => {
+      fc.property(messages, async ([more, part]) => {
         const message = { messageId: 'm', role: 'ROLE_USER', parts: [{ text: '\ud800' }, part], ...more };
         expect([undefined, -32602]).toContain((await post(host.url, rpc('SendMessage', { message }))).error?.code);
         const old = rpc('message/send', { message: { ...message, role: 'user', parts: [{ kind: 'file', ...part }] } });

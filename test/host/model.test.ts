@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   bindings,
@@ -177,7 +177,7 @@ async function play(steps, database) {
 test.each(databases)('random histories end as the model says, on $name', async (database) => {
   const histories = fc.array(anyStep, { minLength: 100, maxLength: 120 });
   await fc.assert(
-    fc.asyncProperty(histories, (steps) => play(steps, database)),
+    fc.property(histories, (steps) => play(steps, database)),
     { numRuns: Number(process.env.MODEL_RUNS ?? 2), endOnFailure: true, unbiased: true },
   );
 });

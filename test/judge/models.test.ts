@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { loadReranker } from '../../src/judge/index.js';
 import { DEFAULT_JUDGE } from '../../src/judge/model/checkpoints.js';
@@ -41,7 +41,7 @@ test('the reranker agrees with PyTorch, and takes empty and overlong passages', 
   expect(scores.map(Number.isFinite)).toEqual([true, true, true, true]);
 });
 
-test('the tokenizer agrees with the library', () => {
+test('the tokenizer agrees with the library', async () => {
   const library = new Tokenizer(JSON.parse(readFileSync(join(folders.checkpoint, 'tokenizer.json'), 'utf8')), {});
   const words = [
     ...LONG.split(' ').slice(0, 13),
@@ -50,7 +50,7 @@ test('the tokenizer agrees with the library', () => {
     ),
   ];
   const word = fc.oneof(fc.constantFrom(...words), fc.stringMatching(/^[A-Z]?[a-z]{1,9}[.,]?$/));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word, { minLength: 1, maxLength: 12 }), (parts) => {
       const text = parts.join(' ');
       // Two cuts of equal probability hold the same pieces in another order.

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { createVerifier, verify } from '../../src/api/index.js';
 import { CaptureLog } from '../../src/mcp/index.js';
@@ -63,7 +63,7 @@ describe.each(TOOLS)('%s', (tool) => {
 
   it("never lets one page's words count as another's", () =>
     fc.assert(
-      fc.asyncProperty(pages, fc.nat(2), async (drawn, short) => {
+      fc.property(pages, fc.nat(2), async (drawn, short) => {
         const wordsOf = (at) => `Page ${URLS.indexOf(at)} wrote this.`;
         const sign = (text, at) => text?.replaceAll('WORDS', wordsOf(at));
         const written = drawn.map(({ url, title, text }) => page(url, sign(text, url), sign(title, url)));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CaptureLog, formatPassages } from '../../src/mcp/index.js';
 
@@ -30,7 +30,7 @@ describe('the reference fetch server', () => {
 
   it('has its pages joined, whatever their size, overlap and order', () =>
     fc.assert(
-      fc.asyncProperty(fc.integer({ min: 1, max: 30 }), fc.nat(5), fc.boolean(), async (step, overlap, backwards) => {
+      fc.property(fc.integer({ min: 1, max: 30 }), fc.nat(5), fc.boolean(), async (step, overlap, backwards) => {
         const text = '😀 Café. Ore rose 14.5% in the third quarter, and 東京 fell.';
         const starts = Array.from({ length: Math.ceil([...text].length / step) }, (_, index) => index * step);
         const log = new CaptureLog();

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { audit, openRecords } from '../../src/api/records/index.js';
 import { decodeEvent, isTerminal } from '../../src/host/engine/events.js';
@@ -112,7 +112,7 @@ test.skipIf(!POSTGRES_BIN)(
       },
     };
     const fault = fc.tuple(fc.constantFrom(...Object.keys(faults)), fc.nat(2), fc.integer({ min: 100, max: 700 }));
-    for (const [kind, at, pause] of fc.sample(fault, FAULTS)) {
+    for (const [kind, at, pause] of await fc.sample(fault, FAULTS)) {
       await sleep(pause);
       if (running) await faults[kind](at);
     }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createPushReceiver } from '../../src/host/index.js';
 import { bindings, configFile, DONE, databases, numbers, START, until, world } from '../host/harness/index.js';
@@ -16,7 +16,7 @@ test.each(databases)(
     const first = await w.serve(args);
     const host = await (await fetch(`${first.url}/.well-known/push-jwks.json`)).json();
 
-    const rolls = fc.sample(fc.noBias(fc.nat(99)), 5000);
+    const rolls = await fc.sample(fc.noBias(fc.nat(99)), 5000);
     const [heard, refusals] = [new Map(), []];
     let [requests, failures, count] = [0, 0, 0];
     const url = await listen(async (request, response) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { decodeProtectedHeader } from 'jose';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createPushReceiver } from '../../src/host/push/index.js';
@@ -90,7 +90,7 @@ test('what is unsigned, altered, old, or meant for another is refused with its c
   const { 'citewire-signature': token } = await signed();
   await fc.assert(
     // The last character has bits that are only padding.
-    fc.asyncProperty(fc.nat(token.length - 2), async (at) => {
+    fc.property(fc.nat(token.length - 2), async (at) => {
       const altered = token.slice(0, at) + (token[at] === 'A' ? 'w' : 'A') + token.slice(at + 1);
       expect(await receive({ 'citewire-signature': altered }, body)).toBe(401);
     }),

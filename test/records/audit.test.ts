@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { recordOf, sealBundle } from '../../src/custody/bundle.js';
 import { vouchFor } from '../../src/custody/capture-part.js';
@@ -65,7 +65,7 @@ test('changing, adding or removing any byte fails the audit, and no claim passes
   const bytes = Buffer.from(JSON.stringify(bundle));
   const edits = fc.tuple(fc.nat(bytes.length - 1), fc.nat(1), fc.uint8Array({ maxLength: 1, min: 33, max: 126 }));
   await fc.assert(
-    fc.asyncProperty(fc.noBias(edits), async ([at, cut, added]) => {
+    fc.property(fc.noBias(edits), async ([at, cut, added]) => {
       const text = Buffer.concat([bytes.subarray(0, at), added, bytes.subarray(at + cut)]).toString();
       const audit = await auditBundle(text, trust).catch((error) => void expect(error.code).toBe('invalid_input'));
       // 0.50 for 0.5 is another spelling of what was signed.
@@ -81,7 +81,7 @@ test('removing, repeating or reordering receipts fails the audit', async () => {
   const lists = fc.oneof(fc.shuffledSubarray(receipts), fc.array(fc.constantFrom(...receipts), { maxLength: 6 }));
   const [first, ...branch] = receipts.slice(0, -1);
   await fc.assert(
-    fc.asyncProperty(lists, async (list) => {
+    fc.property(lists, async (list) => {
       fc.pre(list.join() !== receipts.join());
       expect((await auditBundle({ ...bundle, receipts: list }, trust)).intact).toBe(false);
       // Under a new seal, only the order between the two branches is free.

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { describe, expect, test } from 'vitest';
 import { passes } from '../../src/contract/summary.js';
@@ -34,14 +34,14 @@ describe('JUnit', () => {
     expect(elements(xml, 'skipped')[0].attribs.message).toContain('Checked against the print edition.');
   });
 
-  test('has a failure exactly when the run fails, and no two cases share a name', () => {
+  test('has a failure exactly when the run fails, and no two cases share a name', async () => {
     const anyClaim = fc.record({
       verdict: fc.constantFrom('verified', 'quoted', 'unverified', 'rejected'),
       flagged: fc.boolean(),
       exception: fc.constantFrom(undefined, { reason: 'Seen.' }),
     });
     const options = fc.record({ strict: fc.boolean(), failOn: fc.constantFrom('unverified', 'rejected') });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(anyClaim, { maxLength: 3 }), options, (claims, flags) => {
         const report = reportOf(claims.map(claim));
         const xml = renderJunit(report, flags);

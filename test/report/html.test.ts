@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { differenceOf } from '../../src/report/difference.js';
@@ -14,9 +14,9 @@ test.each(HOSTILE)('%j adds no element or attribute', (text) => {
   expect(shapeOf(filledWith(text))).toEqual(shapeOf(filledWith('plain')));
 });
 
-test('every claim is shown once, wherever its location points', () => {
+test('every claim is shown once, wherever its location points', async () => {
   const location = fc.option(fc.record({ start: fc.nat(40), end: fc.nat(40) }), { nil: undefined });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(location), (locations) => {
       const report = reportOf(locations.map((each) => claim({ location: each })));
       const links = select({ report, answer: '# A\n\n- b\n- c\n\n> d e f g h\ni j' }, '.claim').map((link) =>
@@ -41,9 +41,9 @@ test('surroundings come only from a capture that has the passage at its offsets'
   );
 });
 
-test('a difference keeps both texts whole, and passes over typography', () => {
+test('a difference keeps both texts whole, and passes over typography', async () => {
   const text = fc.stringMatching(/^[ab東’']([ab東’' \n]){0,30}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (cited, actual) => {
       const sides = Object.values(differenceOf(cited, actual));
       expect(sides.map((side) => side.map((stretch) => stretch.text).join(''))).toEqual([cited, actual]);

@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { pdfOf } from '../../bench/large/pdf-of.js';
 import { decodeText, MAX_SOURCE_BYTES, readDocument, readSourceFile } from '../../src/sources/index.js';
@@ -161,7 +161,7 @@ describe('Markdown and JSON', () => {
 
   it('finds each object of any JSON between its braces', () =>
     fc.assert(
-      fc.asyncProperty(fc.json(), async (json) => {
+      fc.property(fc.json(), async (json) => {
         const { text, regions } = await read('a.json', json);
         for (const { start, end } of regions) expect(text[start] + text[end - 1]).toBe('{}');
       }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readDocument } from '../../src/sources/index.js';
 import { accepts, textsOf } from './documents.js';
@@ -62,7 +62,7 @@ describe('text', () => {
     const tags = 'p h1 table tr td th caption nav sup a pre time article del'.split(' ');
     const piece = fc.constantFrom(...tags.flatMap((tag) => [`<${tag}>`, `</${tag}>`]), 'word ', '12', '<br>');
     await fc.assert(
-      fc.asyncProperty(fc.array(piece, { maxLength: 60, size: 'max' }), async (pieces) => {
+      fc.property(fc.array(piece, { maxLength: 60, size: 'max' }), async (pieces) => {
         const { text, regions } = await read(BODY + pieces.join(''));
         expect(text.split('word').length - 1).toBe(pieces.filter((one) => one === 'word ').length);
         for (const [index, { start, end }] of regions.entries()) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readDocument } from '../../src/sources/index.js';
 import { accepts, docxOf, textsOf } from './documents.js';
@@ -31,7 +31,7 @@ it.each([
 
 it('accepts items with their own numbers or none, and never with another', () =>
   fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.record({
         start: fc.integer({ min: -12, max: 120 }),
         reversed: fc.boolean(),

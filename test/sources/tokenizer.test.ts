@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Parser, Tokenizer } from 'htmlparser2';
 import { expect, it, vi } from 'vitest';
 import { SkippingTokenizer } from '../../src/sources/html/events.js';
@@ -19,10 +19,10 @@ it('replaces a method that htmlparser2 still has and calls', () => {
   skip.mockRestore();
 });
 
-it("gives the stock tokenizer's events for any markup, whole or broken", () => {
+it("gives the stock tokenizer's events for any markup, whole or broken", async () => {
   const pieces = `< > </ /> " ' = - ? ! &amp; é text <p <a\thref= <script> </script> <title> </title> <!-- --> <![CDATA[ ]]> <? <!doctype`;
   const markup = fc.array(fc.constantFrom(' ', ...pieces.split(' ')), { maxLength: 40, size: 'max' });
-  fc.assert(
+  await fc.assert(
     fc.property(markup, (parts) => {
       expect(eventsOf(parts.join(''), SkippingTokenizer)).toEqual(eventsOf(parts.join(''), Tokenizer));
     }),

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Groups } from '../../src/store/groups.js';
 
@@ -13,7 +13,7 @@ test('each item is run once, in order, and gets its own result or the error of i
     full: fc.option(fc.integer({ min: 2, max: 8 }), { nil: undefined }),
     overlaps: fc.boolean(),
   });
-  const property = fc.asyncProperty(bursts, rules, fc.nat(4), async (arrivals, { full, overlaps }, slowness) => {
+  const property = fc.property(bursts, rules, fc.nat(4), async (arrivals, { full, overlaps }, slowness) => {
     const ran = [];
     let [running, isAdding] = [0, false];
     const faults = [];

@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openStore } from '../../src/store/index.js';
 import { databases, scratchFolder, until, world } from '../host/harness/index.js';
@@ -39,7 +39,7 @@ describe.each(databases)('on $name', (database) => {
       minLength: 1,
       maxLength: 5,
     });
-    const property = fc.asyncProperty(commits, fc.nat(), async (sizes, pick) => {
+    const property = fc.property(commits, fc.nat(), async (sizes, pick) => {
       const id = `task ${n++}`;
       const log = ['first'];
       await create(store, rowOf(id));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { checkFigures } from '../../src/verify/support/figures/index.js';
 import { matchFigures } from '../../src/verify/support/figures/match.js';
@@ -157,7 +157,7 @@ test('relative dates count from the day of publication', () => {
   expect(matched('It closed on 27 February 2026.')).toEqual([undefined]);
 });
 
-test('any changed whole number is caught, and the same one never is', () => {
+test('any changed whole number is caught, and the same one never is', async () => {
   const form = fc.constantFrom(
     (n) => `${n}`,
     (n) => `${n}%`,
@@ -166,7 +166,7 @@ test('any changed whole number is caught, and the same one never is', () => {
     (n) => `${n} km`,
   );
   const number = fc.integer({ min: 0, max: 9999 });
-  fc.assert(
+  await fc.assert(
     fc.property(form, number, number, (write, stated, claimed) => {
       const found = checkFigures(`The total was ${write(claimed)}.`, `The total was ${write(stated)}.`);
       expect(found.length > 0).toBe(claimed !== stated);
@@ -174,7 +174,7 @@ test('any changed whole number is caught, and the same one never is', () => {
   );
 });
 
-test('any text bears out its own figures', () => {
+test('any text bears out its own figures', async () => {
   const piece = fc.constantFrom(
     ...'1 20 3.5 1,000 2020 - – / % $ million km May Q3 over about to and from , . half third two ( ) 10² : B'.split(
       ' ',
@@ -183,7 +183,7 @@ test('any text bears out its own figures', () => {
     ' ',
     ' ',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
       const text = `It was ${pieces.join('').replace(/\s+/g, ' ')}`;
       expect(messages(text, text)).toEqual([]);

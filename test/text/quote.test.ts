@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Finder } from '../../src/text/finder.js';
 import { fold, unfold } from '../../src/text/fold.js';
@@ -155,8 +155,8 @@ describe('properties', () => {
     fc.constantFrom(' ', '\n', '\r\n', '\u00A0', '  \t'),
   );
 
-  test('the offset map ascends, and a span folds to the part of the key that gave it', () => {
-    fc.assert(
+  test('the offset map ascends, and a span folds to the part of the key that gave it', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (text) => {
         const folded = fold(text);
         const origins = [...folded.origins.subarray(0, folded.key.length)];
@@ -168,8 +168,8 @@ describe('properties', () => {
     );
   });
 
-  test('plain words are found in any dress', () => {
-    fc.assert(
+  test('plain words are found in any dress', async () => {
+    await fc.assert(
       fc.property(fc.array(dressed, { minLength: 1, maxLength: 20 }), (pieces) => {
         const source = pieces.map(([w, dress, gap]) => dress(w) + gap).join('');
         expect(accepted(`😀 7. ${source}`, pieces.map(([w]) => w).join(' '))).toBe(true);
@@ -178,8 +178,8 @@ describe('properties', () => {
     );
   });
 
-  test('a list of words is accepted only if the source holds it in a row', () => {
-    fc.assert(
+  test('a list of words is accepted only if the source holds it in a row', async () => {
+    await fc.assert(
       fc.property(words, fc.nat(), fc.option(word), (list, at, other) => {
         const edited = list.toSpliced(at % list.length, 1, ...(other ? [other] : []));
         const there = ` ${list.join(' ')} `.includes(` ${edited.join(' ')} `);
@@ -188,10 +188,10 @@ describe('properties', () => {
     );
   });
 
-  test('the index finds what a scan finds', () => {
-    const text = fc.sample(fc.constantFrom('ab', 'ba', 'aab', 'c '), 6000).join('');
+  test('the index finds what a scan finds', async () => {
+    const text = (await fc.sample(fc.constantFrom('ab', 'ba', 'aab', 'c '), 6000)).join('');
     const finder = new Finder(text);
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(text.length - 1), fc.integer({ min: 1, max: 40 }), (at, length) => {
         const needle = text.slice(at, at + length);
         expect([...finder.find(needle)]).toEqual(

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sentencesAround, splitSentences } from '../../src/text/index.js';
 
@@ -29,8 +29,8 @@ test('a clipped span is widened to its sentence and neighbours', () => {
   ]);
 });
 
-test('splitting loses nothing but white space', () => {
-  fc.assert(
+test('splitting loses nothing but white space', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'aB. \n?"1。-#') }), (text) => {
       expect(texts(text).join('').replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));
     }),

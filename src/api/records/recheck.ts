@@ -42,9 +42,7 @@ async function withSources<T>(options: RecheckOptions, work: (check: Check) => P
   const resolver = await createSourceResolver(options);
   const lookups = new Map<string, ReturnType<typeof resolver.resolve>>();
   const resolve: typeof resolver.resolve = (citation, call) => {
-    const lookup = lookups.get(citation.url) ?? resolver.resolve(citation, call);
-    lookups.set(citation.url, lookup);
-    return lookup;
+    return lookups.getOrInsertComputed(citation.url, () => resolver.resolve(citation, call));
   };
   const check: Check = async (record) =>
     recheckOf(record.task_id, Date.now(), await recheckSources(record, { resolve }, options.signal));

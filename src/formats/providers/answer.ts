@@ -36,7 +36,7 @@ export class TextBlock {
 
   #table(unit: Unit): Uint32Array {
     const table = new Uint32Array(this.text.length + 1);
-    for (let at = 0; at < this.text.length; ) {
+    for (let at = 0; at < this.text.length;) {
       const codePoint = this.text.codePointAt(at) as number;
       const next = at + WIDTHS.utf16(codePoint);
       table.fill((table[at] as number) + WIDTHS[unit](codePoint), at + 1, next + 1);

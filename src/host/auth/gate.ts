@@ -1,7 +1,6 @@
 import { holdsContext } from '../../store/contexts.js';
 import type { Scope, Sql } from '../../store/index.js';
 import type { Agent } from '../agents.js';
-import { extended } from '../extended.js';
 import type { ErrorListener } from '../options.js';
 import type { Incoming } from '../protocol/admit.js';
 import { invalidField, Refusal } from '../protocol/errors.js';
@@ -69,7 +68,7 @@ export class Gate {
       if (this.#scopesNeeded) requireScopes(grant, this.#scopesNeeded(agent, incoming));
       const scope = { agent: agent.name, tenant, caller: grant.caller };
       if (isShared && isSend(incoming.operation)) await this.#checkContext(agent, scope, incoming);
-      const admitted = extended(incoming, { scope });
+      const admitted = { ...incoming, scope };
       return grant.expiresAt !== undefined && STREAMS.includes(incoming.operation)
         ? untilExpiry(dispatch, admitted, grant.expiresAt)
         : dispatch(admitted);

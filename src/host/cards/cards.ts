@@ -64,8 +64,6 @@ export class Cards {
       return served(await (await import('./signature.js')).signCard(card, this.keys, setting.origin + KEYS_PATH));
     };
     const key = `${path} ${edition}`;
-    const card = this.#made.get(key) ?? make();
-    this.#made.set(key, card);
-    return card;
+    return this.#made.getOrInsertComputed(key, () => make());
   }
 }

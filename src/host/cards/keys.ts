@@ -1,5 +1,7 @@
-import { createPrivateKey, createPublicKey, type JsonWebKey, type KeyObject } from 'node:crypto';
+import { createPrivateKey, createPublicKey, type KeyObject, type webcrypto } from 'node:crypto';
 import { calculateJwkThumbprint, type JWK } from 'jose';
+
+export type JsonWebKey = webcrypto.JsonWebKey & { kid?: string };
 
 /** A key as a JWK, or as the text of a PEM or JWK file. */
 export type KeyInput = JsonWebKey | string;

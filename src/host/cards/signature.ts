@@ -1,9 +1,9 @@
-import { createPublicKey, type JsonWebKey } from 'node:crypto';
+import { createPublicKey } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { decodeProtectedHeader, FlattenedSign, flattenedVerify, type JWK } from 'jose';
 import { isObject } from '../protocol/requests.js';
 import { completeForm, sdkForm, specifiedForm } from './canonical.js';
-import { type KeyInput, readPublicKeys, type SigningKey } from './keys.js';
+import { type JsonWebKey, type KeyInput, readPublicKeys, type SigningKey } from './keys.js';
 
 type Json = Record<string, unknown>;
 

@@ -75,9 +75,7 @@ export class Engine {
 
   async cancel(call: Call, id: string): Promise<string> {
     await this.#find(call.scope, id);
-    const canceling = this.#cancels.get(id) ?? this.#cancel(call, id).finally(() => this.#cancels.delete(id));
-    this.#cancels.set(id, canceling);
-    return canceling;
+    return this.#cancels.getOrInsertComputed(id, () => this.#cancel(call, id).finally(() => this.#cancels.delete(id)));
   }
 
   async #cancel({ scope, agent }: Call, id: string): Promise<string> {

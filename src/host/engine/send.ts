@@ -1,14 +1,12 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUIDv7 } from 'node:crypto';
 import { type Task, TaskState, taskStateToJSON } from '@a2a-js/sdk';
 import { UnsupportedOperationError } from '@a2a-js/sdk/errors';
 import canonicalize from 'canonicalize';
 import { type Attachment, NO_TASK, type Scope, type TaskRow } from '../../store/index.js';
-import { extended } from '../extended.js';
 import type { Call } from '../protocol/admit.js';
 import { invalidField, Refusal } from '../protocol/errors.js';
 import type { SendRequest as WireRequest } from '../protocol/requests.js';
 import { hostStatus, isAtRest, isPaused, isTerminal, type Received, type TaskIds } from './events.js';
-import { newId } from './new-id.js';
 import { readReferences, requestContext } from './request-context.js';
 import { Run, type RunParts } from './run.js';
 import { Subscription } from './subscription.js';
@@ -89,11 +87,12 @@ export class Sender {
   async #start(call: Call, request: SendRequest, key: string, references: References) {
     this.#checkRoom();
     const row: TaskRow = {
-      id: newId(),
+      // Ids that rise with time keep an index's writes on its last pages, however large it grows.
+      id: randomUUIDv7(),
       agent: call.scope.agent,
       tenant: call.scope.tenant,
       caller: call.scope.caller,
-      contextId: request.message.contextId ?? newId(),
+      contextId: request.message.contextId ?? randomUUIDv7(),
       state: NO_TASK,
       statusAt: Date.now(),
       seq: 0,
@@ -165,7 +164,7 @@ type References = Task[] | undefined;
 
 function receive({ agent, context }: Call, request: SendRequest, { id, contextId }: TaskIds) {
   const { configuration, metadata } = request;
-  const message = extended(request.message, { contextId, taskId: id });
+  const message = { ...request.message, contextId, taskId: id };
   const event: Received = {
     kind: 'received',
     messageId: message.messageId,

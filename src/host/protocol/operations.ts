@@ -10,7 +10,6 @@ import type { Agent } from '../agents.js';
 import type { Engine } from '../engine/engine.js';
 import type { SendRequest } from '../engine/send.js';
 import type { Subscription } from '../engine/subscription.js';
-import { extended } from '../extended.js';
 import type { ErrorListener, Limits } from '../options.js';
 import type { PushConfigs } from '../push/configs.js';
 import { admit, type Call, type Incoming } from './admit.js';
@@ -103,7 +102,7 @@ function pushOperation<Request>(
 const OPERATIONS = {
   SendMessage: operation(requests.send, async (handling, request) => {
     const { returnImmediately = false, historyLength } = request.configuration ?? {};
-    const answer = await (await send(handling, extended(request, { isBlocking: !returnImmediately }))).answer(
+    const answer = await (await send(handling, { ...request, isBlocking: !returnImmediately })).answer(
       returnImmediately,
       historyLength,
     );

@@ -12,7 +12,7 @@ export interface Notification {
 }
 
 async function* eventsAfter(store: Store, { id, seq: last }: TaskRow, after: number) {
-  for (let seq = after; seq < last; ) {
+  for (let seq = after; seq < last;) {
     const lines = (await store.eventsAfter(id, seq)).slice(0, last - seq);
     if (lines.length === 0) return;
     for (const line of lines) yield { seq: ++seq, event: decodeEvent(line) };

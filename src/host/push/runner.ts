@@ -68,8 +68,7 @@ export class Runner {
   }
 
   async #take(due: Due): Promise<number | undefined> {
-    const lane = this.#lanes.get(due.lane) ?? { limit: pLimit(LANE_WIDTH), users: 0 };
-    this.#lanes.set(due.lane, lane);
+    const lane = this.#lanes.getOrInsertComputed(due.lane, () => ({ limit: pLimit(LANE_WIDTH), users: 0 }));
     lane.users += 1;
     this.expect(due.taskId);
     const deliver = () => (this.#closed ? undefined : this.#courier.deliver(due, () => this.#closed));

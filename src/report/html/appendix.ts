@@ -14,8 +14,7 @@ export function sourcesView({ report, showUrl = (url) => url }: ReportView): Mar
   for (const [index, claim] of report.claims.entries()) {
     for (const source of claim.sources) {
       const key = sourceKey(source.url);
-      const entry = sources.get(key) ?? { source, claims: new Set() };
-      sources.set(key, entry);
+      const entry = sources.getOrInsertComputed(key, () => ({ source, claims: new Set() }));
       entry.claims.add(index);
     }
   }

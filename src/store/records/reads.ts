@@ -94,7 +94,7 @@ export async function tombstonesOf(sql: Sql, owner: Partial<Owner>): Promise<str
 export async function* everyRecord(sql: Sql, owner: Partial<Owner>): AsyncGenerator<RecordRow> {
   const [owned, parameters] = ownedBy(owner);
   const statement = `SELECT ${COLUMNS} FROM records WHERE receipt > ? AND ${owned} ORDER BY receipt LIMIT ${PAGE}`;
-  for (let after: string | undefined = ''; after !== undefined; ) {
+  for (let after: string | undefined = ''; after !== undefined;) {
     const rows: RecordRow[] = await sql.query(statement, [after, ...parameters]);
     yield* rows;
     after = rows.at(-1)?.receipt;
@@ -107,7 +107,7 @@ export async function* everyLog(sql: Sql, owner: Partial<Owner>): AsyncGenerator
   const [owned, parameters] = ownedBy(owner);
   const statement = `SELECT task_id AS "taskId", seq, body FROM events WHERE (task_id, seq) > (?, ?)
     AND EXISTS (SELECT 1 FROM tasks WHERE id = task_id AND ${owned}) ORDER BY task_id, seq LIMIT ${PAGE}`;
-  for (let after: Omit<Row, 'body'> | undefined = { taskId: '', seq: 0 }; after; ) {
+  for (let after: Omit<Row, 'body'> | undefined = { taskId: '', seq: 0 }; after;) {
     const rows: Row[] = await sql.query(statement, [after.taskId, after.seq, ...parameters]);
     yield* rows;
     after = rows.at(-1);

@@ -39,7 +39,7 @@ function extend(view: SourceView, units: Unit[], stems = new Map<string, string>
 async function indexRange(capture: Capture, range: Span, quote?: Span): Promise<SourceView> {
   const view: SourceView = { capture, units: [], postings: new Map() };
   const stems = new Map<string, string>();
-  for (let start = range.start; start < range.end; ) {
+  for (let start = range.start; start < range.end;) {
     const end = Math.min(range.end, start + SLICE);
     const units = unitsOf(capture, { start, end }, quote).filter(
       (unit) => unit.start >= start || start === range.start,

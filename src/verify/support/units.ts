@@ -50,7 +50,7 @@ function overwrite(text: string, offset: number, spans: Span[], filler: string):
 
 function* piecesOf(text: string, { start, end }: Span): Generator<Span & Pick<Unit, 'cut'>> {
   if (text.slice(start, end).replace(/\s+/g, ' ').length <= LONGEST_UNIT) return yield { start, end };
-  for (let from = start; from < end; ) {
+  for (let from = start; from < end;) {
     const half = from + LONGEST_UNIT / 3;
     const pause = text.slice(half, half + LONGEST_UNIT / 3).search(/[\n;]|,\s/);
     const to =

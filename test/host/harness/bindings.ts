@@ -118,7 +118,7 @@ function openGrpc({ url, tenant }) {
         const ended = new Promise((done) => call.on('status', done));
         // The status tells of errors, also of one that came while nobody was reading.
         call.on('error', () => {});
-        ended.then((end) => reject(refused(end)));
+        void ended.then((end) => reject(refused(end)));
         async function* events() {
           try {
             for await (const event of call) yield StreamResponse.toJSON(event);
