@@ -38,6 +38,8 @@ test.each([
   expect([paused.history.length, (await client.get(paused.id)).history.length]).toEqual([1, 2]);
   expect((await client.cancel(paused.id)).status.state).toBe(TaskState.TASK_STATE_CANCELED);
   await expect(client.get('none')).rejects.toMatchObject({ reason: 'TASK_NOT_FOUND' });
+  await host.close();
+  if (binding !== 'GRPC') await expect(client.get(id)).rejects.toThrow(`Cannot reach ${host.url}: `);
 });
 
 test.each(['JSONRPC', 'HTTP+JSON', 'GRPC'])(

@@ -34,6 +34,16 @@ describe('as in the SDK, a task has one bus', () => {
     expect(stateOf(await a.send([], { taskId: id }))).toBe('COMPLETED');
   });
 
+  test.each(['COMPLETED', 'WORKING', 'INPUT_REQUIRED'])(
+    'which finishes after %s, unless it is a pause',
+    async (state) => {
+      const finished = vi.fn();
+      const execute = async (request, bus) => publish(bus.on('finished', finished), request, state);
+      await (await (await world()).host(agentOf({ execute }))).a.send([]);
+      expect(finished).toHaveBeenCalledTimes(state === 'INPUT_REQUIRED' ? 0 : 1);
+    },
+  );
+
   test('so execute hears what cancelTask publishes', async () => {
     let heard;
     async function execute(request, bus) {

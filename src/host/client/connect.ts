@@ -14,7 +14,7 @@ import { AgentClient } from './agent-client.js';
 import { credentialHeaders, hasCredentials } from './credentials.js';
 import { type DiscoverOptions, discover } from './discover.js';
 import type { MqttClientOptions } from './mqtt.js';
-import { isEncrypted, type Way, wayTo } from './reach.js';
+import { isEncrypted, unreachable, type Way, wayTo } from './reach.js';
 
 export { fetchCard } from './documents.js';
 
@@ -39,7 +39,14 @@ const legacyCompat = { enabled: true };
 
 function httpOptions({ fetch, headers }: Opening) {
   const fetchImpl: typeof fetch = async (url, init) =>
-    fetch(url, { ...init, headers: { ...(init?.headers as Record<string, string>), ...(await headers()) } });
+    fetch(url, { ...init, headers: { ...(init?.headers as Record<string, string>), ...(await headers()) } }).catch(
+      (error) => {
+        // All that `fetch` itself says is "fetch failed".
+        throw error instanceof TypeError && error.cause instanceof Error
+          ? unreachable(String(url), error.cause)
+          : error;
+      },
+    );
   return { fetchImpl, legacyCompat };
 }
 

@@ -3,7 +3,7 @@ import { createParser } from 'eventsource-parser';
 import { type Dispatcher, request } from 'undici';
 import { isObject } from '../protocol/requests.js';
 import { type Link, type LinkOptions, transportOver } from './link.js';
-import { dispatcherFor } from './reach.js';
+import { dispatcherFor, unreachable } from './reach.js';
 
 // The SDK's own transport goes through `fetch` and web streams, which take several times as long as the rest of a call.
 
@@ -80,7 +80,7 @@ export async function jsonRpcTransport(url: string, options: LinkOptions): Promi
       headersTimeout: method === 'SendMessage' ? 0 : undefined,
     }).catch((cause) => {
       signal?.throwIfAborted();
-      throw new Error(`Cannot reach ${new URL(url).origin}: ${cause.message || cause.code}`, { cause });
+      throw unreachable(url, cause);
     });
     if (!String(response.headers['content-type']).startsWith('text/event-stream')) {
       yield parse(await wholeOf(response), id, response);

@@ -23,6 +23,10 @@ const originOf = ({ protocol, host }: URL) => `${protocol}//${host}`;
 const isSameHost = (a: URL, b: URL) => a.hostname === b.hostname || (isLoopback(a.hostname) && isLoopback(b.hostname));
 export const isEncrypted = ({ protocol }: URL) => /^(https|wss|mqtts):$/.test(protocol);
 
+export function unreachable(url: string, cause: NodeJS.ErrnoException): Error {
+  return new Error(`Cannot reach ${new URL(url).origin}: ${cause.message || cause.code}`, { cause });
+}
+
 /** What makes connections with these certificates and to these addresses. Undefined if the usual one will do. */
 export async function dispatcherFor(tls: Credentials['tls'], addresses: string[] | undefined) {
   if (!(tls?.ca || tls?.cert || addresses)) return undefined;

@@ -6,7 +6,7 @@ import type { Agent } from '../agents.js';
 import { inTrace } from '../observe/in-trace.js';
 import type { Limits } from '../options.js';
 import { within } from '../within.js';
-import { hostStatus, isAtRest, isTerminal, type Status } from './events.js';
+import { hostStatus, isAtRest, isPaused, isTerminal, type Status } from './events.js';
 import { Bus, EXTRAS_KEY, type Extras } from './executor-api.js';
 import { Journal, type JournalParts } from './journal.js';
 import { eventsOf, isEcho } from './published.js';
@@ -74,14 +74,16 @@ export class Run {
       if (claim) await claim;
       if (!this.isOver) await inTrace(this.agent.name, context, () => this.agent.executor.execute(context, bus));
     };
-    call().then(
-      () => this.#returned(bus),
-      (error) => {
-        if (!this.#controller?.signal.aborted) this.parts.onError(error, { taskId: this.row.id });
-        if (!this.#canceling && this.#working.has(bus)) this.fail('The agent failed with an internal error.');
-        this.#returned(bus);
-      },
-    );
+    const returned = () => {
+      this.#returned(bus);
+      // As in the SDK, where executors tidy up on it.
+      if (!isPaused(this.view.state)) bus.emit('finished');
+    };
+    call().then(returned, (error) => {
+      if (!this.#controller?.signal.aborted) this.parts.onError(error, { taskId: this.row.id });
+      if (!this.#canceling && this.#working.has(bus)) this.fail('The agent failed with an internal error.');
+      returned();
+    });
   }
 
   fail(reason: string): void {
