@@ -6,7 +6,7 @@ checkout="$PWD"
 work="$(mktemp -d)"
 trap 'rm -rf "$work"' EXIT
 
-# With `git`, from the checkout's git URL. That builds the package and its native module twice, so it takes minutes more.
+# With `git`, from the checkout's git URL. That installs the development tools and builds the package too.
 if [ "${1:-}" = git ]; then
   package="git+file://$checkout"
 else

@@ -68,6 +68,8 @@ export class Outgoing {
       this.conclude(this.answerInTask(event.data.status as TaskStatus, event.data.metadata));
     } else if (event.kind === 'task') {
       const artifacts = (event.data.artifacts ?? []).map(withoutOurs);
+      // The text is signed in the order of its artifacts, so these must not overtake one that waits.
+      if (artifacts.length > 0) this.release();
       for (const artifact of artifacts) this.collector.add({ artifact, append: false });
       this.bus.publish({ kind: 'task', data: { ...event.data, artifacts, status: cleanStatus(event.data.status) } });
     } else {

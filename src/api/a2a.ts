@@ -3,8 +3,10 @@ import type { AgentExecutor, RequestContext } from '@a2a-js/sdk/server';
 import { parcelOf, partsOf } from '../a2a/parts.js';
 import { type WrapOptions, wrapExecutor } from '../a2a/wrap-executor.js';
 import type { Emission, Hop, SendOptions } from '../contract/hop.js';
+import type { Parcel } from '../contract/parcel.js';
 import { EXTENSION_URI, looksLikeEnvelope } from '../contract/recognise.js';
 import { alters } from '../custody/compare.js';
+import { fingerprintOf, idOf } from '../custody/fingerprint.js';
 import { keeperOf } from './records/keeper.js';
 import { createVerifier, type Verifier, type VerifierOptions } from './verifier.js';
 
@@ -73,7 +75,10 @@ export interface MessageSender {
 /** A task that pauses or fails has not answered, so it has dropped nothing. It still answers for what it has edited. */
 function answers(reply: Task | Message, sent: Emission): boolean {
   if ('messageId' in reply || reply.status?.state === TaskState.TASK_STATE_COMPLETED) return true;
-  return alters(sent.data.filter(looksLikeEnvelope), parcelOf(reply).data.filter(looksLikeEnvelope));
+  const printsOf = ({ data }: Parcel) =>
+    new Map(data.filter(looksLikeEnvelope).map((each) => [idOf(each) ?? '', fingerprintOf(each)]));
+  const [was, is] = [printsOf(sent), printsOf(parcelOf(reply))];
+  return alters({ before: [...was.keys()], after: [...is.keys()], fingerprints: new Map([...was, ...is]) });
 }
 
 /** Sends a hop's envelopes to another agent, and takes its answer back into the hop, where `check` or `answer` verifies it. */

@@ -185,7 +185,8 @@ function stringsHeld(root: unknown): number {
 export function parseBundle(json: string): unknown {
   let value: unknown;
   try {
-    value = JSON.parse(json);
+    // Some editors save a byte order mark, and `readFile` keeps it.
+    value = JSON.parse(json.replace(/^\uFEFF/, ''));
   } catch (cause) {
     throw new CitewireError('invalid_input', `It is not a bundle: ${(cause as Error).message}.`, { cause });
   }

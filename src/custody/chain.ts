@@ -94,7 +94,8 @@ export class Chain {
     const signed = new Set(before);
     const unchanged = new Set(envelopes).size === signed.size && envelopes.every((each) => signed.has(each));
     const fingerprints = unchanged ? this.atHand : this.printsOf(witness ? [...senders, witness] : senders);
-    const passing = compare({ before, after: envelopes, declared: [], fingerprints });
+    const owed = unchanged ? before : senders.flatMap((sender) => this.owedBy(sender, new Set(envelopes)));
+    const passing = compare({ before: owed, after: envelopes, declared: [], fingerprints });
 
     const deeds = broken.map((what) => BREAKAGES[what]);
     // Every later hop misses the same receipt. The first to do so tells who took it.
@@ -137,6 +138,13 @@ export class Chain {
       raised.set(each.as, new Map([...(raised.get(each.as) ?? []), ...kept]));
     }
     return raised;
+  }
+
+  /** What a sender emitted, but for what another hop has turned into one of the envelopes that arrived. */
+  private owedBy({ emitted }: ReceiptBody, arrived: ReadonlySet<string>): string[] {
+    const own = new Set(emitted.map(({ envelope }) => envelope));
+    const livesOn = (id: string) => this.heirsOf(id).some((heir) => arrived.has(heir) && !own.has(heir));
+    return [...own].filter((id) => arrived.has(id) || !livesOn(id));
   }
 
   /** A hop is judged by its own descriptions, so that no other hop's false one can clear or frame it. */

@@ -1,5 +1,5 @@
 import type { SourceType } from '../contract/source-type.js';
-import { editsBetween, type Fingerprint, fingerprintOf, idOf, isPromotion, raisesConfidence } from './fingerprint.js';
+import { editsBetween, type Fingerprint, isPromotion, raisesConfidence } from './fingerprint.js';
 import type { Declaration } from './receipt.js';
 
 /** Something that a hop did to one envelope. */
@@ -121,15 +121,5 @@ export function compare(passing: Passing): { faults: Fault[]; lineage: [string, 
 }
 
 /** Whether any envelope of `after` is an edited or promoted one of `before`. */
-export function alters(before: Record<string, unknown>[], after: Record<string, unknown>[]): boolean {
-  const printsOf = (envelopes: typeof before) =>
-    new Map(envelopes.map((each) => [idOf(each) ?? '', fingerprintOf(each)]));
-  const [was, is] = [printsOf(before), printsOf(after)];
-  const passing = {
-    before: [...was.keys()],
-    after: [...is.keys()],
-    declared: [],
-    fingerprints: new Map([...was, ...is]),
-  };
-  return compare(passing).faults.some(({ code }) => code !== 'claim_dropped');
-}
+export const alters = (passing: Omit<Passing, 'declared'>): boolean =>
+  compare({ ...passing, declared: [] }).faults.some(({ code }) => code !== 'claim_dropped');

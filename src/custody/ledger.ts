@@ -4,6 +4,7 @@ import type { Parcel } from '../contract/parcel.js';
 import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
 import { type CapturePart, captureDigest, capturePartSchema, openVoucher } from './capture-part.js';
 import { Chain } from './chain.js';
+import { alters } from './compare.js';
 import { sha256 } from './digest.js';
 import { type Fingerprint, fingerprintOf, idOf, samePrint } from './fingerprint.js';
 import { openReceipt, parentsFirst, parentsOf, type Receipt, type ReceiptInput } from './receipt.js';
@@ -41,7 +42,13 @@ export class Ledger {
     const named = new Set(carried.flatMap(parentsOf));
     const heads = carried.filter(({ id }) => !named.has(id));
     const parents = heads.map(({ id }) => id);
-    if (inReplyTo && !named.has(inReplyTo) && !parents.includes(inReplyTo)) parents.push(inReplyTo);
+    const envelopes = parcel.data.filter(looksLikeEnvelope).flatMap((each) => this.admit(each) ?? []);
+    if (inReplyTo && !named.has(inReplyTo) && !parents.includes(inReplyTo)) {
+      // Beside a new chain, an edited envelope would pass for that chain's own claim. So it is compared apart.
+      if (heads.length > 0 && this.isAltered(inReplyTo, envelopes))
+        this.inputs.push({ parents: [inReplyTo], envelopes, relay: from ?? '' });
+      else parents.push(inReplyTo);
+    }
 
     const body = parents.length === 1 ? heads[0]?.body : undefined;
     const addressed = body?.message_id
@@ -49,10 +56,7 @@ export class Ledger {
       : body?.task_id && body.task_id === parcel.taskId;
     if (addressed && body?.answer !== sha256(parcel.text)) broken.add('answer');
 
-    const input: ReceiptInput = {
-      parents,
-      envelopes: parcel.data.filter(looksLikeEnvelope).flatMap((each) => this.admit(each) ?? []),
-    };
+    const input: ReceiptInput = { parents, envelopes };
     const missing = [...named].filter((id) => !this.receipts.has(id));
     const listed = new Set(carried.flatMap(({ body }) => body.captures));
     for (const part of ours.filter(({ citewire }) => citewire === 'capture')) {
@@ -102,6 +106,11 @@ export class Ledger {
     const chain = new Chain(this.fingerprints, this.trust);
     for (const receipt of this.ancestry()) chain.addReceipt(receipt);
     return { chain, parents: [...new Set(this.inputs.flatMap((input) => chain.addInput(input)))] };
+  }
+
+  private isAltered(handOff: string, after: string[]): boolean {
+    const before = this.receipts.get(handOff)?.body.emitted.map(({ envelope }) => envelope) ?? [];
+    return alters({ before, after, fingerprints: this.fingerprints });
   }
 
   private addVoucher(digest: string, voucher: { key: string; signedAt: string }): void {

@@ -192,6 +192,25 @@ describe.each(Object.entries(SERVERS))('on %s', (_, serve) => {
     expect(parcelOf(task).text).toMatch(/Any questions\?\n\nOre output rose 41% in the third quarter\. \[unverified/);
   });
 
+  test('artifacts that come in updates and in a snapshot are signed in the order in which they stand', async () => {
+    const execute = async ({ taskId, contextId }, bus) => {
+      const task = { ...Task.fromJSON({ id: taskId, contextId }), status: status('WORKING') };
+      const [first, second] = [envelope(), portEnvelope()].map((each, at) => ({
+        ...Artifact.fromJSON({ artifactId: `part-${at}` }),
+        parts: [prose([each])],
+      }));
+      bus.publish(AgentEvent.task(task));
+      bus.publish(AgentEvent.artifactUpdate({ taskId, contextId, artifact: first, append: false, lastChunk: true }));
+      bus.publish(AgentEvent.task({ ...task, artifacts: [second] }));
+      bus.publish(AgentEvent.statusUpdate({ taskId, contextId, status: status('COMPLETED') }));
+      bus.finished();
+    };
+    const hop = await (await createVerifier(settings)).hop({ agent: 'researcher' });
+    for (const each of [envelope(), portEnvelope()]) hop.add(each);
+    await handOff(hop, await connect({ execute, async cancelTask() {} }), { text: 'Write.' });
+    expect((await hop.check()).summary.quoted).toBe(2);
+  });
+
   test('an answer in a message gets its citations too', async () => {
     const execute = async (request, bus) => {
       const blank = Message.fromJSON({ messageId: 'reply', role: 'ROLE_AGENT', contextId: request.contextId });

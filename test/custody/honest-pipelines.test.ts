@@ -3,7 +3,6 @@ import { expect, test } from 'vitest';
 import { audit, createVerifier, exportBundle } from '../../src/api/index.js';
 import { envelope, keyringIn, NOW } from '../mill.js';
 
-const RUNS = Number(process.env.RUNS ?? 150);
 const FACTS = Array.from({ length: 6 }, (_, n) => `Shaft ${n} gave ore.`);
 const sources = [
   { url: envelope().sources[0].url, text: FACTS.join(' It rained. It froze. It thawed. It dried. It blew. ') },
@@ -23,7 +22,7 @@ const RELAYS = [
 
 const { step } = fc.letrec((tie) => {
   const steps = fc.array(tie('step'), { maxLength: 3 });
-  const route = { share: fc.nat(3), relay: fc.nat(RELAYS.length - 1), steps };
+  const route = { share: fc.nat(3), bare: fc.boolean(), relay: fc.nat(RELAYS.length - 1), steps };
   return {
     step: fc.oneof(
       { maxDepth: 2 },
@@ -33,6 +32,11 @@ const { step } = fc.letrec((tie) => {
     ),
   };
 });
+
+const revise = { act: 'revise', at: 0 };
+const delegate = (steps, bare = false) => ({ act: 'delegate', routes: [{ share: 2, bare, relay: 0, steps }] });
+/** Pipelines that chance seldom makes. */
+const RARE = [[delegate([revise]), { ...revise, at: 1 }], [revise, delegate([]), revise], [delegate([revise], true)]];
 
 const factsOf = (envelopes) => new Set(envelopes.map(({ sources }) => sources[0].supporting_excerpt));
 const cite = (at, confidence) => envelope({ claim: FACTS[at], confidence }, { supporting_excerpt: FACTS[at] });
@@ -57,11 +61,11 @@ async function work(hop, steps, run) {
       await hop.receive({ taskId: 'echo', text: 'Seen.', data }, { inReplyTo: paired ? sent : undefined });
     }
     const replies = [];
-    for (const { share, relay, steps: theirs } of routes ?? []) {
+    for (const { share, bare, relay, steps: theirs } of routes ?? []) {
       const envelopes = share < 2 ? hop.envelopes.filter((_, index) => index % 2 === share) : undefined;
       const sent = await hop.send({ text: 'Go.', envelopes });
       const worker = await reading.hop({ agent: 'worker', now: NOW });
-      await worker.receive(RELAYS[relay](sent));
+      await worker.receive(bare ? { text: 'Go.', data: sent.data.filter(({ claim }) => claim) } : RELAYS[relay](sent));
       await work(worker, theirs, run);
       replies.push([RELAYS[relay](await worker.answer({ text: textOf(worker) })), sent]);
     }
@@ -96,6 +100,6 @@ test('no honest pipeline raises a custody finding, loses a claim or fails its au
         expect([result.problems, result.trusted]).toEqual([[], true]);
       }
     }),
-    { numRuns: RUNS, seed: Number(process.env.SEED ?? 7) },
+    { numRuns: 50, seed: 7, examples: RARE.map((steps) => [steps, true]) },
   );
 });

@@ -104,3 +104,36 @@ test('a short source that an earlier answer repeats whole is evidence in the aud
   const { problems, report } = await audit(await exportBundle(emission), { trust: [...trusted] });
   expect([problems, emission.report.summary.quoted, report.summary.rejected]).toEqual([[], 1, 0]);
 });
+
+test.each([
+  [envelope({}, { source_type: 'primary' }), 'source_promoted'],
+  [envelope({ confidence: 1 }), 'envelope_changed'],
+])('a relay that strips the receipts does not have its edit signed for by the next agent: %#', async (edited, code) => {
+  const manager = await agent('manager');
+  await manager.receive(await research([envelope()]));
+  const inReplyTo = await manager.send({ text: 'Go.' });
+  const { emission } = await write({ text: 'Go.', data: [edited] }, { sources: SOURCES });
+  await manager.receive(emission, { from: 'bridge', inReplyTo });
+  const sent = await manager.send({ text: 'Next.' });
+  for (const { report } of [sent, (await write(sent)).emission]) {
+    expect(outcomes(report)).toEqual([['rejected', code]]);
+    expect(report.claims[0].findings[0].hop).toBe('bridge');
+  }
+  expect((await audit(await exportBundle(sent))).problems).toEqual([]);
+});
+
+test('a bundle is read with a byte order mark, other line ends and other indentation', async () => {
+  const text = JSON.stringify(await exportBundle(await research()), null, '\t').replaceAll('\n', '\r\n');
+  expect((await audit(`\uFEFF${text}`)).intact).toBe(true);
+});
+
+test('a relay that drops a claim is named even if a rewording of it goes on', async () => {
+  const parcel = await research([envelope()]);
+  const [editor, merger] = [await agent('editor'), await agent('merger')];
+  await editor.receive(parcel);
+  editor.revise(envelope(), { claim: 'Ore output was up 14%.' });
+  for (const each of [await editor.send({ text: '' }), parcel]) await merger.receive(each);
+  const sent = await merger.send({ text: '' });
+  const { emission } = await write({ ...sent, data: sent.data.filter(({ claim }) => claim !== envelope().claim) });
+  expect(emission.report.custody.hops.flatMap(({ faults }) => faults)).toEqual(['claim_dropped']);
+});
