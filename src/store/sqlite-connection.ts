@@ -38,6 +38,7 @@ export class Connection implements Transaction {
   static async forWriting(file: string): Promise<Connection> {
     const sqlite = new Sqlite(file, { timeout: 0 });
     try {
+      // The cache is small because most commits walk all of it.
       await whenUnlocked(async () =>
         sqlite.exec(`
           PRAGMA journal_mode = WAL;
@@ -45,6 +46,7 @@ export class Connection implements Transaction {
           PRAGMA fullfsync = ON;
           PRAGMA secure_delete = ON;
           PRAGMA temp_store = MEMORY;
+          PRAGMA cache_size = -2000;
           PRAGMA wal_autocheckpoint = 12000;
           PRAGMA journal_size_limit = 67108864`),
       );

@@ -19,6 +19,12 @@ export type SendRequest = WireRequest & {
   isBlocking?: boolean;
 };
 
+/**
+ * Ids that rise with time keep an index's writes on its last pages, however large it grows. Node builds one of pieces,
+ * which `toLowerCase` joins: a string in pieces makes `JSON.stringify` take three times as long over the whole message.
+ */
+const newId = () => randomUUIDv7().toLowerCase();
+
 function keyOf({ agent, tenant, caller }: Scope, ...identity: unknown[]): string {
   return hash('sha256', JSON.stringify([agent, tenant, caller, ...identity]), 'base64url').slice(0, 22);
 }
@@ -87,12 +93,11 @@ export class Sender {
   async #start(call: Call, request: SendRequest, key: string, references: References) {
     this.#checkRoom();
     const row: TaskRow = {
-      // Ids that rise with time keep an index's writes on its last pages, however large it grows.
-      id: randomUUIDv7(),
+      id: newId(),
       agent: call.scope.agent,
       tenant: call.scope.tenant,
       caller: call.scope.caller,
-      contextId: request.message.contextId ?? randomUUIDv7(),
+      contextId: request.message.contextId ?? newId(),
       state: NO_TASK,
       statusAt: Date.now(),
       seq: 0,
