@@ -264,3 +264,47 @@ describe('a claim that repeats whole sentences', () => {
   test('is not supported in other words when retracted', () =>
     fails('The mill is a safe place.', 'The mill is safe. That is false.'));
 });
+
+describe('what stands around a passage', () => {
+  const plans =
+    '| Plan | SSO | Support |\n|---|---|---|\n| Basic | No | Email |\n| Team | ✗ | Chat |\n| Enterprise | Yes | Phone |';
+  const changes =
+    '# Changelog\n\n## 3.2.0\n\n### Added\n\n- A WebSocket transport.\n\n## 3.1.0\n\n### Fixed\n\n- Fixed a crash on start.';
+  const results = [
+    ['2024', 40, 12],
+    ['2025', 55, 19],
+  ]
+    .map(
+      ([year, europe, asia]) =>
+        `## ${year}\n\n### Europe\n\nRevenue was $${europe} million.\n\n### Asia\n\nRevenue was $${asia} million.`,
+    )
+    .join('\n\n');
+  const rules = 'You must not:\n\n1. Sell the licence.\n2. Copy the software.\n3. Share your key with others.';
+  const clinics = 'Oslo, Bergen and Tromsø have 12, 7 and 3 clinics respectively.';
+  const deaths = 'Mortality was 12% and 8% in the placebo and treatment groups, respectively.';
+
+  test.each([
+    ['The Enterprise plan includes SSO.', 'The Team plan includes SSO.', plans],
+    ['The Basic plan does not include SSO.', 'The Enterprise plan does not include SSO.', plans],
+    ['The Team plan has chat support.', 'The Team plan has phone support.', plans],
+    ['Version 3.1.0 fixed a crash on start.', 'Version 3.2.0 fixed a crash on start.', changes],
+    [
+      'Version 3.1.0 fixed a crash on start.',
+      'Version 3.2.0 fixed a crash on start.',
+      { text: changes, quote: 'Fixed a crash on start.' },
+    ],
+    ['Revenue in Europe was $55 million in 2025.', 'Revenue in Europe was $40 million in 2025.', results],
+    ['Revenue in Asia was $19 million in 2025.', 'Revenue in Asia was $55 million in 2025.', results],
+    ['You must not share your key with others.', 'Share your key with others.', rules],
+    ['Sharing your key with others is prohibited.', 'You may share your key with others.', rules],
+    ['Oslo has 12 clinics.', 'Oslo has 3 clinics.', clinics],
+    ['Mortality was 8% in the treatment group.', 'Mortality was 8% in the placebo group.', deaths],
+  ])('passes "%s" and not "%s"', async (honest, wrong, source) => {
+    await passes(honest, source);
+    await fails(wrong, source);
+  });
+
+  test.each(['If the app does not:', 'Reasons why the others do not:'])('"%s" denies none of its items', (leadIn) =>
+    passes('The cable is loose.', `${leadIn}\n\n- The cable is loose.`),
+  );
+});

@@ -135,7 +135,9 @@ export function conflict(against: Selection, source: number): Observation {
 function retractions(claim: string, selections: Selection[]): Observation[] {
   if (
     NEGATION.test(claim) ||
-    /\b(?:false|wrong|myth|retract|withdr|untrue|incorrect|mistake|misconception|error|debunk)/i.test(claim)
+    /\b(?:false|wrong|myth|retract|withdr|untrue|incorrect|mistake|misconception|error|debunk|prohibit|forbid|exclu|avoid|ban(?:s|ned)?\b)/i.test(
+      claim,
+    )
   )
     return [];
   return selections.flatMap(({ view, chosen: [best] }, source) => {

@@ -36,6 +36,9 @@ const DISOWNS = pattern(
   String.raw`^\W*(?:(?:an?|the|some|common|popular|top|\d+) )*(?:myths?|misconceptions?|falsehoods?|hoax(?:es)?|rumou?rs?|false(?: ${SAID})?|(?:retracted|withdrawn|debunked)(?: ${SAID})?|mythos|mythe|mito|falsch|faux|falso|миф|谣言|誤り)(?: #?\d+| debunked| about [^.:]{1,60})?\s?[:：.]?$`,
   String.raw`\b(?:following|next|below)\b.{0,40}\b(?:is|are|was|were|been) (?:all )?(?:${UNTRUE}|not ${TRUE}|myths)\b`,
   String.raw`\b(?:(?:false|wrong|incorrect|erroneous|mistaken)ly (?:\w+ )?(?:\w+ )?(?:claim|report|state|said|say|wr[io]te|assert)\w*|do not believe|(?:false|debunked|retracted) ${SAID})\b[^.]{0,40}:$`,
+  // The items finish a sentence that denies them. After "if" the denial is only the occasion for the list.
+  String.raw`^(?!.*\b(?:if|when|why|unless|what|that)\b).*(?:\b(?:(?:do|does|must|may|should|shall|can|will) not|never|cannot|(?:do|does|must|should|ca|wo)n['’]t)(?: ever| do| cover| include| apply to| allow| permit)?|\bnot (?:allowed|permitted|covered)(?: to)?|\b(?:prohibited|forbidden)(?: to| from)?)(?: (?:any of )?the following)?:$`,
+  String.raw`\b(?:(?:is|was) (?:false|untrue|not true|a myth)|no (?:evidence|proof)) that:$`,
 );
 
 /** Words with which a writer turns against what was just said. */

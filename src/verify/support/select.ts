@@ -1,8 +1,12 @@
+import { firstIndex } from '../../text/first-index.js';
 import type { Statement } from './figures/stated.js';
 import { isInstruction } from './instructions.js';
+import { leadInsOf } from './lead-in.js';
 import { mayRetract } from './retraction.js';
+import { inNamedSections } from './sections.js';
 import { rankUnits, type SourceView } from './source-view.js';
-import { headingAbove, type Unit } from './units.js';
+import { headingsAbove, type Unit } from './units.js';
+import { NEGATION } from './words.js';
 
 /** What is read of one source for one claim. */
 export interface Selection {
@@ -38,6 +42,8 @@ export function select(view: SourceView, claim: string, budget: number): Selecti
   const offered = quoted ?? (units.length <= 50 ? [...units.keys()] : []);
   const offeredSize = offered.reduce((sum, index) => sum + (units[index] as Unit).text.length, 0);
   if (offeredSize <= budget || chosen.size === 0) for (const index of offered) add(index, budget);
+  const relevant = inNamedSections(view, claim, [...chosen]);
+  for (const index of chosen) if (!relevant.includes(index)) chosen.delete(index);
 
   // A row's reading stands alone, and the next row's figures would only mislead.
   const isProse = (index: number) => units[index] !== undefined && !units[index].isRow;
@@ -49,6 +55,13 @@ export function select(view: SourceView, claim: string, budget: number): Selecti
     if (cut?.before || units[index - 1]?.text.endsWith(':')) addNeighbour(index - 1, needed);
     if (cut?.after || text.endsWith('?') || mayRetract(units[index + 1]?.text ?? '')) addNeighbour(index + 1, needed);
     if (POINTS_BACK.test(text)) addNeighbour(index - 1, budget * 1.3);
+  }
+  // An item far down a list needs the line that introduces the list. Without a quote, search finds that line by its
+  // words, unless all that it adds is a denial.
+  for (const { start, text } of core[0] === undefined ? [] : leadInsOf(view, core[0])) {
+    const index = firstIndex(units, (unit) => unit.start >= start);
+    if (text.endsWith(':') && (quoted || NEGATION.test(text)) && units[index]?.start === start)
+      addNeighbour(index, budget * 1.3);
   }
   for (const index of quoted ? core : core.slice(0, 1)) {
     addNeighbour(index - 1, budget * 1.2);
@@ -62,12 +75,15 @@ export function select(view: SourceView, claim: string, budget: number): Selecti
 const FILE_NAME = /^\S+\.[a-z]{2,5}$/i;
 const LONGEST_TITLE = 200;
 
-/** What was chosen, in text order, after the source's title and the heading of the best passage. */
+/** What was chosen, in text order, after the source's title and the headings of the best passage. */
 export function statementsOf({ view: { capture, units }, chosen }: Selection): Statement[] {
-  const [best] = chosen;
+  const best = chosen.find((index) => !units[index]?.isHeading) ?? chosen[0];
   if (best === undefined) return [];
   const passages = chosen.toSorted((a, b) => a - b).map((index) => units[index] as Unit);
-  const labels = new Set([capture.title?.slice(0, LONGEST_TITLE), headingAbove(capture, (units[best] as Unit).start)]);
+  const labels = new Set([
+    capture.title?.slice(0, LONGEST_TITLE),
+    ...headingsAbove(capture, (units[best] as Unit).start + 1),
+  ]);
   const isNew = (label: string) =>
     !FILE_NAME.test(label) && !isInstruction(label) && !passages.some(({ text }) => text.startsWith(label));
   const context = [...labels].filter((label): label is string => Boolean(label) && isNew(label as string));

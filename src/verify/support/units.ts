@@ -121,11 +121,16 @@ export function unitsOf(source: Text, range: Span = { start: 0, end: source.text
 /** How far back a heading still governs a passage. */
 const HEADING_REACH = 20_000;
 
-/** The nearest visible heading above an offset. */
-export function headingAbove(source: Text, offset: number): string | undefined {
+/** The visible headings of the sections that an offset lies in, the outermost first. */
+export function headingsAbove(source: Text, offset: number): string[] {
   const regions = regionsOf(source);
-  const heading = regionsAt(regions, 'heading', { start: offset - HEADING_REACH, end: offset }).findLast(
-    (region) => !regionsAt(regions, 'outside_main', region).some(({ reason }) => reason !== 'comment'),
-  );
-  return heading && plainText(source.text.slice(heading.start, Math.min(heading.end, heading.start + 200)));
+  const path: string[] = [];
+  let level = Number.POSITIVE_INFINITY;
+  for (const heading of regionsAt(regions, 'heading', { start: offset - HEADING_REACH, end: offset }).toReversed()) {
+    if (heading.level >= level) continue;
+    if (regionsAt(regions, 'outside_main', heading).some(({ reason }) => reason !== 'comment')) continue;
+    level = heading.level;
+    path.unshift(plainText(source.text.slice(heading.start, Math.min(heading.end, heading.start + 200))));
+  }
+  return path;
 }

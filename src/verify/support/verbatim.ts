@@ -1,7 +1,7 @@
 import { sameWords, wordsKey } from '../../text/same-words.js';
 import { leadInsOf } from './lead-in.js';
 import { rankUnits, type SourceView } from './source-view.js';
-import { headingAbove, type Unit } from './units.js';
+import { headingsAbove, type Unit } from './units.js';
 
 /** Consecutive units of a source that a claim repeats, perhaps after their heading or the line that introduces them. */
 export interface Repetition {
@@ -14,6 +14,9 @@ const FOOTNOTE = /\s?\[\^\w{1,20}\]|(?<=[.,;:!?"”)\]])\[\d{1,3}\]|\s\[\d{1,3}\
 /** With no quote or a very long one, the repeated sentences are among the best few matches for their own words. */
 const CANDIDATES = 4;
 const LONGEST_RUN = 40;
+
+/** "You must not:" makes one sentence with each of its items. After other words, the items may be alternatives. */
+const RUNS_ON = /\b(?:not|[Nn]ever)$/;
 
 /** Items of a list may be joined by semicolons. */
 const unjoined = (text: string) => text.replace(/;(?=\s|$)/g, '');
@@ -41,7 +44,9 @@ function endOfRun(
     let text = opening;
     for (let last = first; last < Math.min(units.length, first + LONGEST_RUN); last++) {
       const unit = units[last] as Unit;
-      text = unjoined(`${text} ${wording(unit)}`.trimStart());
+      const words = wording(unit);
+      const runsOn = last === first && RUNS_ON.test(opening);
+      text = unjoined(`${text} ${runsOn ? words.replace(/^./, (letter) => letter.toLowerCase()) : words}`.trimStart());
       const read = wordsKey(text);
       if (!key.startsWith(read)) break;
       if (read === key && !unit.cut?.after && sameWords(claim, text)) return last;
@@ -55,7 +60,8 @@ function* openingsOf(view: SourceView, first: number): Generator<[string, Unit?]
   const leadIns = leadInsOf(view, first);
   for (const [at, unit] of leadIns.entries())
     if (/[:：?]$/.test(unit.text) || at > 0) yield [unit.text.replace(FOOTNOTE, ''), unit];
-  const heading = headingAbove(view.capture, (view.units[first] as Unit).start);
+  for (const unit of leadIns) if (RUNS_ON.test(unit.text.replace(/:$/, ''))) yield [unit.text.replace(/:$/, ''), unit];
+  const heading = headingsAbove(view.capture, (view.units[first] as Unit).start).at(-1);
   if (heading) yield [/[.!?:：]$/.test(heading) ? heading : `${heading}:`, leadIns.find(({ isHeading }) => isHeading)];
 }
 

@@ -36,6 +36,11 @@ export interface Figure extends Span {
   weak?: boolean;
 }
 
+/** A figure with the words around it, each weighed by how near it stands. They say what the figure is a figure of. */
+export interface PlacedFigure extends Figure {
+  context: Map<string, number>;
+}
+
 export function figureAt(text: string, start: number, end: number, readings: Partial<Figure>): Figure {
   return { start, end, text: text.slice(start, end), bound: 'exact', quantities: [], periods: [], ...readings };
 }

@@ -1,8 +1,9 @@
-import { NEGATION, wordsIn } from '../words.js';
+import { NEGATION } from '../words.js';
 import { agrees, areAlike, areOpposite, inUnitOf } from './agree.js';
 import { type Derivation, derive } from './arithmetic.js';
+import type { PlacedFigure } from './figure.js';
 import { figuresIn } from './read.js';
-import { type PlacedFigure, type StatedFigure, type Statement, statedFigures, withContext } from './stated.js';
+import { placeFigures, type StatedFigure, type Statement, statedFigures } from './stated.js';
 
 /** What became of one figure of a claim. With neither `source` nor `derivation`, it is unmatched. */
 export interface FigureMatch {
@@ -75,8 +76,7 @@ function isLiteralLimit(claim: string, figure: PlacedFigure): boolean {
 
 /** Matches each figure of a claim with the evidence, by value and by what it is a figure of. */
 export function matchFigures(claim: string, evidence: Statement[]): FigureMatch[] {
-  const words = wordsIn(claim);
-  const figures = figuresIn(claim).map((figure) => withContext(figure, words));
+  const figures = placeFigures(claim, figuresIn(claim));
   if (figures.length === 0) return [];
   const stated = statedFigures(evidence);
   const literal = figures.map((figure) => isLiteralLimit(claim, figure));

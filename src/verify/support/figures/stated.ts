@@ -1,8 +1,9 @@
 import { termsOf, type Word, wordsIn } from '../words.js';
 import { relativeDatesIn } from './dates.js';
-import type { Figure, Quantity } from './figure.js';
+import type { Figure, PlacedFigure, Quantity } from './figure.js';
 import { SCALES, scaledBy } from './numerals.js';
 import { figuresIn } from './read.js';
+import { pairRespectively } from './respectively.js';
 import { currencyAtEnd, type Unit, unitAtStart } from './units.js';
 
 /** A sentence of the evidence, or the reading of a table row. */
@@ -11,11 +12,6 @@ export interface Statement {
   isRow?: boolean;
   /** The ISO date on which its source was published. */
   published?: string | null;
-}
-
-/** A figure with the words around it, each weighed by how near it stands. They say what the figure is a figure of. */
-export interface PlacedFigure extends Figure {
-  context: Map<string, number>;
 }
 
 export interface StatedFigure extends PlacedFigure {
@@ -33,7 +29,7 @@ const LEAD_IN = /^(?:from|to)$/i;
 /** Words past one of these are likely to be about another figure. */
 const NEW_CLAUSE = /^(?:and|but|while|whereas|versus|vs|compared|against)$/i;
 
-export function withContext(figure: Figure, words: Word[]): PlacedFigure {
+function withContext(figure: Figure, words: Word[]): PlacedFigure {
   const context = new Map<string, number>();
   const before = words.findLastIndex(({ end }) => end <= figure.start);
   const after = words.findLastIndex(({ start }) => start < figure.end) + 1;
@@ -52,6 +48,15 @@ export function withContext(figure: Figure, words: Word[]): PlacedFigure {
   const leadIn = words[before]?.text ?? '';
   if (LEAD_IN.test(leadIn)) context.set(`${leadIn.toLowerCase()} `, 1.4);
   return { ...figure, context };
+}
+
+/** The figures of a sentence, each with its context. */
+export function placeFigures(text: string, figures: Figure[]): PlacedFigure[] {
+  const words = figures.length > 0 ? wordsIn(text) : [];
+  return pairRespectively(
+    text,
+    figures.map((figure) => withContext(figure, words)),
+  );
 }
 
 const TABLE_SCALE =
@@ -123,8 +128,7 @@ export function statedFigures(statements: Statement[]): StatedFigure[] {
   const figures = statements.flatMap(({ text, isRow, published }, statement): StatedFigure[] => {
     const found = [...figuresIn(text), ...(published ? relativeDatesIn(text, published) : [])];
     if (isRow) return cellsOf(text, found).map((cell) => ({ ...cell, statement }));
-    const words = found.length > 0 ? wordsIn(text) : [];
-    return found.map((figure) => ({ ...withContext(figure, words), statement }));
+    return placeFigures(text, found).map((figure) => ({ ...figure, statement }));
   });
   const named = figures.flatMap(({ periods }) =>
     periods.flatMap(({ years }) => (years && years[0] === years[1] ? [years[0]] : [])),

@@ -21,6 +21,8 @@ const OPPOSITES = [
   'strong/weak',
   'success/failure',
   'minimum/maximum',
+  'mean/median',
+  'gross/net',
 ].map((line) => line.split('/').map(wordSet) as [Set<string>, Set<string>]);
 
 const isOn = (side: Set<string>, { text }: Word) =>
