@@ -1,8 +1,11 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module';
+import { createRequire, enableCompileCache } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { messageOf } from '../contract/errors.js';
 import { printable } from '../report/printable.js';
+
+// Later runs then skip compiling the same code.
+enableCompileCache();
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
