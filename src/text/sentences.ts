@@ -84,17 +84,29 @@ export function splitSentences(text: string, from = 0, to = text.length): Span[]
 /** How far to each side of a span its neighbours are looked for, so that the cost does not grow with the text. */
 const REACH = 3000;
 
-/** The whole sentences that a span touches, and up to `neighbours` more on each side, in text order. */
-export function sentencesAround(
-  text: string,
-  span: Span,
-  neighbours = 1,
-): Record<'before' | 'within' | 'after', Span[]> {
-  const all = splitSentences(text, Math.max(0, span.start - REACH), Math.min(text.length, span.end + REACH));
+/** Paragraphs this far to each side most often hold the neighbours. No sentence runs across a blank line. */
+const NEAR = 200;
+
+type Around = Record<'before' | 'within' | 'after', Span[]>;
+
+function splitAround(text: string, span: Span, from: number, to: number, neighbours: number): Around {
+  const all = splitSentences(text, from, to);
   const before = all.filter(({ end }) => end <= span.start);
   return {
     before: before.slice(Math.max(0, before.length - neighbours)),
     within: all.filter(({ start, end }) => end > span.start && start < span.end),
     after: all.filter(({ start }) => start >= span.end).slice(0, neighbours),
   };
+}
+
+/** The whole sentences that a span touches, and up to `neighbours` more on each side, in text order. */
+export function sentencesAround(text: string, span: Span, neighbours = 1): Around {
+  const [first, last] = [Math.max(0, span.start - REACH), Math.min(text.length, span.end + REACH)];
+  const from = first + Math.max(0, text.slice(first, Math.max(first, span.start - NEAR)).lastIndexOf('\n\n'));
+  const gap = text.slice(span.end + NEAR, last).indexOf('\n\n');
+  const to = gap < 0 ? last : span.end + NEAR + gap + 2;
+  const near = splitAround(text, span, from, to, neighbours);
+  const isEnough =
+    (from === first || near.before.length === neighbours) && (to === last || near.after.length === neighbours);
+  return isEnough ? near : splitAround(text, span, first, last, neighbours);
 }

@@ -12,7 +12,8 @@ const KINDS = ['heading', 'page', 'table_row', 'outside_main', 'interruption'] a
 function headingOf({ text, regions }: Capture, { start }: Span): Span | undefined {
   const above = { start: Math.max(0, start - HEADING_REACH), end: start };
   const marked = regionsAt(regions, 'heading', above).at(-1);
-  const written = marked ? undefined : [...text.slice(above.start, start).matchAll(/^#{1,6} .*/gm)].at(-1);
+  const earlier = marked ? '' : text.slice(above.start, start);
+  const written = earlier.includes('# ') ? [...earlier.matchAll(/^#{1,6} .*/gm)].at(-1) : undefined;
   const heading = written
     ? { start: above.start + written.index, end: above.start + written.index + written[0].length }
     : marked;

@@ -36,3 +36,29 @@ test('splitting loses nothing but white space', async () => {
     }),
   );
 });
+
+test('the sentences around a span are those of the whole text, wherever its paragraphs break', async () => {
+  const piece = fc.constantFrom(
+    ...['Ore rose. ', 'Dr. Hale left', ' and stayed', '. ', '1. ', '# Kiln', '| a | b |', 'etc. The', '\n', '\n\n'],
+    'It went on for long '.repeat(6),
+  );
+  const texts = fc
+    .array(piece, { minLength: 20, maxLength: 120, size: 'max' })
+    .map((all) => all.join('').slice(0, 3000));
+  await fc.assert(
+    fc.property(texts, fc.nat(3000), fc.nat(60), fc.nat(3), (text, at, length, count) => {
+      const span = { start: at % text.length, end: Math.min(text.length, (at % text.length) + length + 1) };
+      const all = splitSentences(text);
+      expect(sentencesAround(text, span, count)).toEqual({
+        before: all
+          .filter(({ end }) => end <= span.start)
+          .toReversed()
+          .slice(0, count)
+          .toReversed(),
+        within: all.filter(({ start, end }) => end > span.start && start < span.end),
+        after: all.filter(({ start }) => start >= span.end).slice(0, count),
+      });
+    }),
+    { numRuns: 2000 },
+  );
+});
