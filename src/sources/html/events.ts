@@ -1,5 +1,5 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import { Parser, Tokenizer } from 'htmlparser2';
+import { Parser } from 'htmlparser2';
 
 /** The attributes that reading looks at. One fixed shape keeps the work for each element small. */
 const blankAttributes = () => {
@@ -29,20 +29,6 @@ export const decodeBytes = (raw: string) => (/[\x80-\xff]/.test(raw) ? Buffer.fr
 export function decodeRaw(raw: string, decodeEntities = decodeHTML): string {
   return raw.includes('&') ? decodeEntities(decodeBytes(raw)) : decodeBytes(raw);
 }
-
-/**
- * Most of a page is scripts and attribute values, which the stock tokenizer crosses a character at a time. This saves a
- * tenth of the time to read a page. The method is private, so the library's version is pinned and a test holds the two
- * tokenizers to the same events.
- */
-export class SkippingTokenizer extends Tokenizer {}
-Object.assign(SkippingTokenizer.prototype, {
-  fastForwardTo(this: { buffer: string; index: number; offset: number }, code: number): boolean {
-    const at = this.buffer.indexOf(String.fromCharCode(code), this.index + 1 - this.offset);
-    this.index = (at < 0 ? this.buffer.length - 1 : at) + this.offset;
-    return at >= 0;
-  },
-});
 
 /**
  * Calls the handler for each element and each piece of text. Every element that opens also closes. Markup is ASCII, so
@@ -78,6 +64,7 @@ export function walkHtml(utf8: Buffer, handler: PageHandler): void {
         handler.close(name);
       },
     },
-    { decodeEntities: false, Tokenizer: SkippingTokenizer },
+    // Most strings are dropped at once, so copying each is wasted.
+    { decodeEntities: false, detachStrings: false },
   ).end(utf8.toString('latin1'));
 }
