@@ -24,6 +24,8 @@ export class Store extends Reads {
     full: FULL_GROUP,
     overlaps: () => this.database.joinsGroups?.() ?? false,
   });
+  /** The tasks whose watchers are owed a wake-up. One query serves them all, however many wait. */
+  readonly #owed = new Set<string>();
   #closed = false;
 
   constructor(readonly database: Database) {
@@ -57,6 +59,18 @@ export class Store extends Reads {
     };
   }
 
+  /** Tells these tasks' watchers of their latest rows, after a pause and as soon as the database answers. */
+  wakeLater(ids: readonly string[]): void {
+    if (this.#owed.size === 0) {
+      setTimeout(() => {
+        const owed = [...this.#owed];
+        this.#owed.clear();
+        void this.#wakeFromDatabase(owed);
+      }, RETRY_WAKE_MS).unref();
+    }
+    for (const id of ids) this.#owed.add(id);
+  }
+
   onCommit(listener: CommitListener): void {
     this.#commitListeners.push(listener);
   }
@@ -83,15 +97,15 @@ export class Store extends Reads {
 
   async #wakeFromDatabase(ids: readonly string[] = [...this.#watchers.keys()]): Promise<void> {
     if (this.#closed) return;
+    const watched = ids.filter((id) => this.#watchers.has(id));
     try {
-      const watched = ids.filter((id) => this.#watchers.has(id));
       const rows = new Map((await this.tasksOfAnyScope(watched)).map((row) => [row.id, row]));
       for (const id of watched) {
         for (const watcher of this.#watchers.get(id) ?? []) watcher(rows.get(id));
       }
     } catch {
       // A lost wake-up could leave a subscriber waiting for an event that is already there.
-      setTimeout(() => void this.#wakeFromDatabase(ids), RETRY_WAKE_MS).unref();
+      this.wakeLater(watched);
     }
   }
 }

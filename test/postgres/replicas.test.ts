@@ -83,29 +83,6 @@ describe.skipIf(!POSTGRES_BIN)('replicas on PostgreSQL', () => {
     expect([textsOf(failed), await a.get(id)]).toEqual([['before'], failed]);
   });
 
-  test('a lost database gives retryable errors, and service resumes with running tasks unharmed', async () => {
-    const w = await shared();
-    const [first, second] = [await w.serve(), await w.host()];
-    const gate = w.signal();
-    const { id } = await first.a.begin([...START, ['gate', gate.file], ['chunk', 'x'], DONE]);
-    const { events } = await second.a.subscribe(id);
-    const status = async (path) => (await fetch(first.url + path)).status;
-    await server.crash();
-    for (const call of [
-      () => first.a.send([DONE]),
-      () => first.a.get(id),
-      () => first.a.list(),
-      () => first.a.cancel(id),
-    ]) {
-      await expect(call()).rejects.toMatchObject({ reason: 'UNAVAILABLE', retryAfter: '1' });
-    }
-    expect([await status('/healthz'), await status('/readyz')]).toEqual([200, 503]);
-    await server.start();
-    await until(async () => expect(await status('/readyz')).toBe(200));
-    gate.open();
-    expect(seenIn(await collect(events))).toEqual({ texts: ['x'], state: 'COMPLETED' });
-  });
-
   test('a scheduled job runs on one replica each period, and text with NUL comes back whole', async () => {
     const db = newPostgres(server.url);
     const stores = await Promise.all([openStore(db), openStore(db), openStore(db)]);

@@ -1,4 +1,4 @@
-import type { Store, TaskRow } from '../../store/index.js';
+import { DatabaseUnavailable, type Store, type TaskRow } from '../../store/index.js';
 import { Refusal } from '../protocol/errors.js';
 import { decodeEvent, type LogEvent } from './events.js';
 import { deleted } from './tasks.js';
@@ -37,14 +37,7 @@ export class Follower {
       let events = this.#handedOver;
       this.#handedOver = undefined;
       if (!events && this.#behind && (!this.#ended || this.#ended.error)) {
-        // `#behind` stays set during the read, so that nothing is handed over out of turn.
-        const heard = this.#heard;
-        const { id } = this.start;
-        events = (await this.store.eventsAfter(id, this.#seq)).map(decodeEvent);
-        if (events.length === 0 && this.#seq > 0 && !(await this.store.tasksOfAnyScope([id])).length) {
-          this.close(deleted(this.start));
-        }
-        this.#behind = events.length > 0 || this.#heard !== heard;
+        events = await this.#read();
         if (events.length === 0) continue;
       }
       if (events) {
@@ -74,6 +67,26 @@ export class Follower {
     this.#unwatch();
     this.onClose();
     this.#wake?.();
+  }
+
+  /** `#behind` stays set during the read, so that nothing is handed over out of turn. */
+  async #read(): Promise<LogEvent[]> {
+    const heard = this.#heard;
+    const { id } = this.start;
+    try {
+      const events = (await this.store.eventsAfter(id, this.#seq)).map(decodeEvent);
+      if (events.length === 0 && this.#seq > 0 && !(await this.store.tasksOfAnyScope([id])).length) {
+        this.close(deleted(this.start));
+      }
+      this.#behind = events.length > 0 || this.#heard !== heard;
+      return events;
+    } catch (error) {
+      if (!(error instanceof DatabaseUnavailable)) throw error;
+      // It waits out the outage like a reader that was idle, and is told then whether it is behind.
+      this.#behind = false;
+      this.store.wakeLater([id]);
+      return [];
+    }
   }
 }
 
