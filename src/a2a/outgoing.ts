@@ -104,8 +104,9 @@ export class Outgoing {
 
   private async answerInMessage({ data }: AgentExecutionEvent & { kind: 'message' }): Promise<Emission> {
     const message = withoutOurs(data);
-    const envelopes = dataOf(message.parts).filter(looksLikeEnvelope);
-    const emission = await this.hop.answer({ text: textOf(message.parts), envelopes, messageId: message.messageId });
+    const content = contentOf([message]);
+    const envelopes = content.data.filter(looksLikeEnvelope);
+    const emission = await this.hop.answer({ ...content, envelopes, messageId: message.messageId });
     if (this.hop.rejects(emission.report)) {
       // A message cannot be refused, so the answer becomes a task, which can.
       const { taskId: id, contextId, userMessage } = this.request;
@@ -136,7 +137,8 @@ export class Outgoing {
       this.chunk({ ...last, artifact: fresh(status.message.parts), append: false });
       status = { ...status, message: undefined };
     }
-    const aside = dataOf(status.message?.parts ?? []).filter(looksLikeEnvelope);
+    const said = dataOf(status.message?.parts ?? []);
+    const aside = said.filter(looksLikeEnvelope);
     if (status.message && aside.length > 0) {
       const parts = status.message.parts.filter((part) => !dataOf([part]).some(looksLikeEnvelope));
       status = cleanStatus({ ...status, message: { ...status.message, parts } }) as TaskStatus;
@@ -149,7 +151,12 @@ export class Outgoing {
     const { text, data } = contentOf(artifacts);
     const envelopes = data.filter(looksLikeEnvelope);
     const sent = text.length - textOf(held).length;
-    const emission = await this.hop.answer({ text, envelopes: [...envelopes, ...aside], sent });
+    const emission = await this.hop.answer({
+      text,
+      envelopes: [...envelopes, ...aside],
+      data: [...data, ...said],
+      sent,
+    });
     await this.onAnswer?.(emission);
 
     const update = this.lastChunk ?? { ...last, artifact: target ?? fresh([]), append: target !== undefined };

@@ -1,8 +1,9 @@
 import type { Artifact, Message, Part, Task } from '@a2a-js/sdk';
 import { CONTRACT_VERSION, type Envelope } from '../contract/envelope.js';
 import type { Parcel } from '../contract/parcel.js';
-import { EXTENSION_URI, isCitationRequest, isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
+import { EXTENSION_URI, isCitationRequest, isCitewireData } from '../contract/recognise.js';
 import type { Report } from '../contract/report.js';
+import { envelopesIn, holdsEnvelope } from '../custody/envelopes-in.js';
 import { type CitationRequest, parseCitationRequest } from '../verify/citation-request.js';
 
 /** Anything that has parts. Of a task, those of its artifacts are meant. */
@@ -51,7 +52,7 @@ export function parcelOf(carrier: Carrier): Parcel {
   const said = status?.message ? [status.message] : [];
   const { text, data } = contentOf(artifacts.length > 0 ? artifacts : said);
   // Beside artifacts, a status message is no part of the answer, but an envelope in it must not be lost.
-  const aside = artifacts.length > 0 ? contentOf(said).data.filter(looksLikeEnvelope) : [];
+  const aside = artifacts.length > 0 ? contentOf(said).data.filter(holdsEnvelope) : [];
   return { taskId: id, text, data: [...data, ...aside] };
 }
 
@@ -62,7 +63,7 @@ export function partsOf({ text, data }: Pick<Parcel, 'text' | 'data'>): Part[] {
 
 /** Everything that is meant as an envelope, recognised by its content. Nothing here is validated or verified. */
 export function envelopesOf(carrier: Carrier): Envelope[] {
-  return parcelOf(carrier).data.filter(looksLikeEnvelope) as Envelope[];
+  return envelopesIn(parcelOf(carrier).data) as Envelope[];
 }
 
 /** The citation request of a message, if it has one. Throws if it is malformed. */

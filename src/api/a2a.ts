@@ -4,8 +4,9 @@ import { parcelOf, partsOf } from '../a2a/parts.js';
 import { type WrapOptions, wrapExecutor } from '../a2a/wrap-executor.js';
 import type { Emission, Hop, SendOptions } from '../contract/hop.js';
 import type { Parcel } from '../contract/parcel.js';
-import { EXTENSION_URI, looksLikeEnvelope } from '../contract/recognise.js';
+import { EXTENSION_URI } from '../contract/recognise.js';
 import { alters } from '../custody/compare.js';
+import { envelopesIn } from '../custody/envelopes-in.js';
 import { fingerprintOf, idOf } from '../custody/fingerprint.js';
 import { keeperOf } from './records/keeper.js';
 import { createVerifier, type Verifier, type VerifierOptions } from './verifier.js';
@@ -76,7 +77,7 @@ export interface MessageSender {
 function answers(reply: Task | Message, sent: Emission): boolean {
   if ('messageId' in reply || reply.status?.state === TaskState.TASK_STATE_COMPLETED) return true;
   const printsOf = ({ data }: Parcel) =>
-    new Map(data.filter(looksLikeEnvelope).map((each) => [idOf(each) ?? '', fingerprintOf(each)]));
+    new Map(envelopesIn(data).map((each) => [idOf(each) ?? '', fingerprintOf(each)]));
   const [was, is] = [printsOf(sent), printsOf(parcelOf(reply))];
   return alters({ before: [...was.keys()], after: [...is.keys()], fingerprints: new Map([...was, ...is]) });
 }

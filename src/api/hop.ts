@@ -3,11 +3,12 @@ import type { Claim, Submission } from '../contract/claim.js';
 import type { Envelope } from '../contract/envelope.js';
 import type { AnswerOptions, Emission, Hop, ReceiveOptions, SendOptions } from '../contract/hop.js';
 import type { Parcel } from '../contract/parcel.js';
-import { isCitationRequest, looksLikeEnvelope } from '../contract/recognise.js';
+import { isCitationRequest } from '../contract/recognise.js';
 import type { CustodyHop, Report } from '../contract/report.js';
 import { validateEnvelope } from '../contract/validate.js';
 import { captureDigest } from '../custody/capture-part.js';
 import { createCapture, sha256 } from '../custody/digest.js';
+import { envelopesIn, wrappedIn } from '../custody/envelopes-in.js';
 import { Holdings } from '../custody/holdings.js';
 import { Ledger } from '../custody/ledger.js';
 import { type Declaration, signReceipt } from '../custody/receipt.js';
@@ -74,7 +75,7 @@ export class SigningHop implements Hop {
       .reduce(tighten, this.settings.policy);
     if (policy !== this.settings.policy) this.settings = { ...this.settings, policy };
     await this.ledger.receive(parcel, { from, inReplyTo: inReplyTo?.receipt });
-    this.holdings.takeIn(parcel.data.filter(looksLikeEnvelope));
+    this.holdings.takeIn(envelopesIn(parcel.data));
     // Another agent's words can be cited by this address, and only as model-generated.
     const url = parcel.taskId ? `a2a:task/${parcel.taskId}` : `a2a:message/${parcel.messageId}`;
     if (parcel.text) this.captures.push(createCapture({ url, text: parcel.text, source_type: 'model-generated' }));
@@ -108,13 +109,13 @@ export class SigningHop implements Hop {
     return this.emit({ text, messageId, isShare: envelopes !== undefined, ...this.holdings.select(envelopes) });
   }
 
-  async answer({ text, envelopes = [], messageId, sent = 0 }: AnswerOptions): Promise<Emission> {
+  async answer({ text, envelopes = [], data = [], messageId, sent = 0 }: AnswerOptions): Promise<Emission> {
     markdownModule ??= import('../formats/markdown/index.js');
     const { importMarkdown } = await markdownModule;
     return this.emit({
       text,
       messageId,
-      ...this.holdings.complete(envelopes),
+      ...this.holdings.complete(envelopes, wrappedIn([...envelopes, ...data])),
       prose: { sent, ...importMarkdown(text) },
     });
   }

@@ -32,6 +32,8 @@ export interface AnswerOptions {
   text: string;
   /** Envelopes that the agent wrote into its answer itself. They are compared with those that it received. */
   envelopes?: Record<string, unknown>[];
+  /** The answer's data. An envelope that is wrapped in it is checked too, and attached as a part of its own. */
+  data?: unknown[];
   /** For an answer that is a message, and not the artifacts of a task. */
   messageId?: string;
   /** How much of the text has been streamed already. Marks are only added after it. */

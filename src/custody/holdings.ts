@@ -75,7 +75,9 @@ export class Holdings {
    * What an answer carries: the envelopes that the agent wrote, and then all that are held and that it neither wrote
    * nor edited. If it passed some on by hand and silently left others out, those are `restored`.
    */
-  complete(written: Held[]): { envelopes: Held[]; declared: Declaration[]; restored: string[] } {
+  complete(parts: Held[], wrapped: Held[]): { envelopes: Held[]; declared: Declaration[]; restored: string[] } {
+    // To mention a held envelope within other data is not to pass it on by hand.
+    const written = [...parts, ...wrapped.filter((envelope) => !this.held.has(this.keyOf(envelope)))];
     const keys = new Set(written.map((envelope) => this.keyOf(envelope)));
     const absent = [...this.held.keys()].filter((key) => !keys.has(key));
     const received = (key: unknown): key is string => this.ledger.envelopes.has(key as string);

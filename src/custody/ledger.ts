@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { CitewireError } from '../contract/errors.js';
 import type { Parcel } from '../contract/parcel.js';
-import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
+import { isCitewireData } from '../contract/recognise.js';
 import { type CapturePart, captureDigest, capturePartSchema, openVoucher } from './capture-part.js';
 import { Chain } from './chain.js';
 import { alters } from './compare.js';
 import { sha256 } from './digest.js';
+import { envelopesIn } from './envelopes-in.js';
 import { type Fingerprint, fingerprintOf, idOf, samePrint } from './fingerprint.js';
 import { openReceipt, parentsFirst, parentsOf, type Receipt, type ReceiptInput } from './receipt.js';
 import type { Trust } from './signature.js';
@@ -42,7 +43,7 @@ export class Ledger {
     const named = new Set(carried.flatMap(parentsOf));
     const heads = carried.filter(({ id }) => !named.has(id));
     const parents = heads.map(({ id }) => id);
-    const envelopes = parcel.data.filter(looksLikeEnvelope).flatMap((each) => this.admit(each) ?? []);
+    const envelopes = envelopesIn(parcel.data).flatMap((each) => this.admit(each) ?? []);
     if (inReplyTo && !named.has(inReplyTo) && !parents.includes(inReplyTo)) {
       // Beside a new chain, an edited envelope would pass for that chain's own claim. So it is compared apart.
       if (heads.length > 0 && this.isAltered(inReplyTo, envelopes))

@@ -4,6 +4,7 @@ import { publishedSchemas } from '../../scripts/published-schemas.js';
 import { isCitationRequest, looksLikeEnvelope } from '../../src/contract/recognise.js';
 import { captureDigest, openVoucher, vouchFor } from '../../src/custody/capture-part.js';
 import { canonical, createCapture, digestOf } from '../../src/custody/digest.js';
+import { envelopesIn } from '../../src/custody/envelopes-in.js';
 import { fingerprintOf, idOf } from '../../src/custody/fingerprint.js';
 import { Ledger } from '../../src/custody/ledger.js';
 import { openReceipt, signReceipt } from '../../src/custody/receipt.js';
@@ -29,6 +30,10 @@ each(vectors('envelopes'))('envelope: $name', ({ value, kind, error, id, fingerp
   if (kind !== 'envelope') return;
   expect(subjectOf({ envelope: value }).observations?.[0]?.code ?? null).toBe(error);
   expect([idOf(value) ?? null, fingerprintOf(value)]).toEqual([id, fingerprint]);
+});
+
+each(vectors('wrapped'))('wrapped envelopes: $name', ({ data, envelopes }) => {
+  expect(envelopesIn(data)).toEqual(envelopes);
 });
 
 each(captures)('capture: $name', async ({ key, signed_at, part, digest }) => {

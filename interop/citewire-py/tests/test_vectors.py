@@ -32,6 +32,11 @@ def test_canonical_form(case):
     assert (cw.canonical(value), cw.digest(value)) == (case["canonical"], case["digest"])
 
 
+@each(vectors("wrapped"))
+def test_wrapped_envelopes(case):
+    assert cw.envelopes_in(case["data"]) == case["envelopes"]
+
+
 @each(vectors("envelopes"))
 def test_envelope(case):
     value = case["value"]

@@ -14,10 +14,11 @@ import { ArtifactCollector, dataOf, dataPart, parcelOf, textOf } from '../../api
 import type { Emission, Hop } from '../../contract/hop.js';
 import type { Parcel } from '../../contract/parcel.js';
 import { looksLikeEnvelope } from '../../contract/recognise.js';
+import { holdsEnvelope } from '../../custody/envelopes-in.js';
 import { abortSignal, refuse } from '../../host/index.js';
 import { callerOf } from '../task-executor.js';
 import { envelopesFromText } from './envelopes-from-text.js';
-import { bare, isCustodial } from './held-back.js';
+import { bare, hasCitations } from './held-back.js';
 import type { GatewayOptions } from './index.js';
 import { refusalOfMessage } from './refusal.js';
 import { LINK_KEY, type Link, linkOf, scoped, type Upstream } from './upstream.js';
@@ -83,7 +84,7 @@ export class Relay {
   private async outbound(): Promise<Message> {
     const { userMessage, task } = this.request;
     const message = { ...userMessage, messageId: scoped(this.request, userMessage.messageId) };
-    if (![userMessage, ...(task?.history ?? [])].some(({ parts }) => dataOf(parts).some(isCustodial))) return message;
+    if (![userMessage, ...(task?.history ?? [])].some(({ parts }) => hasCitations(dataOf(parts)))) return message;
     this.sent = await this.hop.send({ text: textOf(message.parts), messageId: message.messageId });
     return { ...message, parts: [...bare(message).parts, ...this.sent.data.map(dataPart)] };
   }
@@ -158,7 +159,7 @@ export class Relay {
     });
     const message = status.message && bare(status.message);
     if (status.state === TaskState.TASK_STATE_COMPLETED) await this.takeAnswer(parcel);
-    else if (parcel.data.some(looksLikeEnvelope)) {
+    else if (parcel.data.some(holdsEnvelope)) {
       // This is no answer, so nothing counts as dropped from it. Its claims are still checked, and not lost.
       await this.hop.receive(parcel, { from: this.upstream.card.name });
       const said = message ?? this.say();
@@ -172,7 +173,7 @@ export class Relay {
 
   private async takeAnswer(parcel: Parcel): Promise<void> {
     const { hop, request, sent } = this;
-    const isCarried = this.options.textOnly && !parcel.data.some(isCustodial);
+    const isCarried = this.options.textOnly && !hasCitations(parcel.data);
     await hop.receive(parcel, { from: this.upstream.card.name, inReplyTo: isCarried ? undefined : sent });
     const call = { signal: this.listener.signal, caller: callerOf(request) };
     for (const made of await envelopesFromText(parcel.text, hop.envelopes, this.options.verifier, call)) {

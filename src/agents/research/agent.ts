@@ -1,14 +1,14 @@
 import { Part, Role, TaskState } from '@a2a-js/sdk';
 import type { AgentExecutor, RequestContext } from '@a2a-js/sdk/server';
 import type { LanguageModel } from 'ai';
-import { parcelOf, partsOf, textOf } from '../../a2a/parts.js';
+import { envelopesOf, parcelOf, partsOf, textOf } from '../../a2a/parts.js';
 import { handOff, type MessageSender } from '../../api/a2a.js';
 import { keeperOf } from '../../api/records/keeper.js';
 import type { Verifier } from '../../api/verifier.js';
 import type { Capture } from '../../contract/capture.js';
 import { CitewireError } from '../../contract/errors.js';
 import type { Hop } from '../../contract/hop.js';
-import { EXTENSION_URI, looksLikeEnvelope } from '../../contract/recognise.js';
+import { EXTENSION_URI } from '../../contract/recognise.js';
 import { escapeMarkdown } from '../../formats/export/markdown-text.js';
 import type { ResearchNote } from '../answer.js';
 import type { Models } from '../models.js';
@@ -93,7 +93,7 @@ async function research(
     for (const envelope of envelopes) hop.add(envelope);
 
     const note: ResearchNote = { citewire: 'research', version: 1, question, unreadable };
-    const hasEnvelopes = envelopes.length > 0 || parcelOf(userMessage).data.some(looksLikeEnvelope);
+    const hasEnvelopes = envelopes.length > 0 || envelopesOf(userMessage).length > 0;
     if (!hasEnvelopes && uncited.length === 0) {
       return { state: 'COMPLETED', message: [{ text: NO_ANSWER }, { data: note }] };
     }

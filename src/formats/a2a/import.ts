@@ -1,6 +1,7 @@
 import type { Delivery, Submission } from '../../contract/claim.js';
 import type { Parcel } from '../../contract/parcel.js';
 import type { Location, Skipped } from '../../contract/report.js';
+import { copiesOf } from '../../custody/envelopes-in.js';
 import {
   checkNesting,
   type Entry,
@@ -14,7 +15,7 @@ import { type Fields, preview, record } from '../loose.js';
 import { Answer, type TextBlock } from '../providers/answer.js';
 import { AGENT_STACK_URI, readExtensions } from '../providers/extensions.js';
 import { mergeSubmissions } from '../submission.js';
-import { answersOf, type Carrier, type Reply } from './replay.js';
+import { answersOf, type Carrier, dataOf, type Reply } from './replay.js';
 
 const ENDS_SENTENCE = /[^\p{Lu}.]{2}[.!?\]]$/u;
 const OPENS_SENTENCE = /^(?:\p{Lu}\p{Ll}|#+ )/u;
@@ -57,12 +58,14 @@ async function importCarriers(carriers: Carrier[], location?: Location): Promise
     readExtensions(metadata, blocks, answer);
     texts.push(await importAnswer(answer, location));
   }
-  return withEntries(entries, mergeSubmissions([...texts, { claims: [], skipped }]));
+  const isCopy = copiesOf(carriers.flatMap(dataOf));
+  const claims = entries.filter((entry) => !('envelope' in entry && isCopy(entry.envelope)));
+  return withEntries(claims, mergeSubmissions([...texts, { claims: [], skipped }]));
 }
 
 /** A reply that carries receipts or captures, with its text exactly as its sender signed it. */
 function parcelOf({ ids, delivered }: Reply): Parcel | undefined {
-  const data = delivered.flatMap(({ parts }) => parts.flatMap((part) => ('data' in part ? part.data : [])));
+  const data = delivered.flatMap(dataOf);
   if (!data.some(isSignedEvidence)) return undefined;
   const texts = delivered.map(({ parts }) =>
     parts.map((part) => ('text' in part && !part.fromFile ? part.text : '')).join(''),

@@ -1,5 +1,6 @@
 import type { Parcel } from '../../contract/parcel.js';
-import { isRecord, looksLikeEnvelope } from '../../contract/recognise.js';
+import { isRecord } from '../../contract/recognise.js';
+import { holdsEnvelope } from '../../custody/envelopes-in.js';
 import { defined, type Fields, field, list, record, records, string } from '../loose.js';
 
 /** A message or artifact, in one form for v1.0, v0.3 and the SDK's objects. */
@@ -84,11 +85,13 @@ interface TaskState extends Pick<Reply, 'first' | 'ids'> {
   asides: Map<unknown, Carrier>;
 }
 
+export const dataOf = ({ parts }: Carrier): unknown[] => parts.flatMap((part) => ('data' in part ? part.data : []));
+
 /** Beside artifacts, a status message is no part of the answer, but an envelope in it must not be lost. */
 function envelopesOnly(message: Fields): Carrier {
-  const data = carrierOf(message).parts.flatMap((part) => ('data' in part ? part.data : []));
+  const data = dataOf(carrierOf(message));
   return {
-    parts: data.filter(looksLikeEnvelope).map((each) => ({ data: each })),
+    parts: data.filter(holdsEnvelope).map((each) => ({ data: each })),
     metadata: undefined,
     fromUser: false,
   };

@@ -2,7 +2,7 @@
 
 from .captures import capture, capture_digest, cite, vouch
 from .digests import canonical, digest, sha256
-from .envelopes import envelope_error, envelope_id, fingerprint, kind_of
+from .envelopes import envelope_error, envelope_id, envelopes_in, fingerprint, kind_of
 from .hop import Hop, Parcel
 from .signatures import Key, Receipt, open_receipt, sign_receipt
 
@@ -21,6 +21,7 @@ __all__ = [
     "digest",
     "envelope_error",
     "envelope_id",
+    "envelopes_in",
     "fingerprint",
     "kind_of",
     "open_receipt",

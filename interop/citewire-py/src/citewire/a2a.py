@@ -10,7 +10,7 @@ from a2a.server.tasks import TaskUpdater
 from a2a.types import AgentExtension, Message, Part, Task
 
 from . import EXTENSION_URI
-from .envelopes import kind_of
+from .envelopes import envelopes_in
 from .hop import Hop, Parcel
 from .signatures import Key
 
@@ -27,7 +27,7 @@ def parcel_of(carrier: Message | Task) -> Parcel:
     texts = ["".join(get_text_parts(holder.parts)) for holder in holders]
     data = [value for holder in holders for value in _data_of(holder.parts)]
     if is_task and carrier.artifacts:
-        data += [value for value in _data_of(carrier.status.message.parts) if kind_of(value) == "envelope"]
+        data += [value for value in _data_of(carrier.status.message.parts) if envelopes_in([value])]
     address = {"task_id": carrier.id} if is_task else {"message_id": carrier.message_id}
     return Parcel("\n\n".join(filter(None, texts)), data, **address)
 

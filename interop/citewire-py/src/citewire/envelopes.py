@@ -30,6 +30,25 @@ def envelope_id(envelope: Json) -> str | None:
         return None
 
 
+def envelopes_in(data: list[Any]) -> list[Json]:
+    """The data parts that are envelopes, and then the envelopes that lie only within other data."""
+    standing = [each for each in data if kind_of(each) == "envelope"]
+    ids = {envelope_id(each) for each in standing} - {None}
+    wrapped = []
+    pending = [each for each in reversed(data) if kind_of(each) != "envelope"]
+    while pending:
+        match pending.pop():
+            case {"citation_contract_version": _, "claim": str()} as envelope:
+                wrapped.append(envelope)
+            case {"citewire": str()}:
+                pass
+            case dict(members):
+                pending.extend(reversed(members.values()))
+            case list(items):
+                pending.extend(reversed(items))
+    return standing + [each for each in wrapped if envelope_id(each) not in ids]
+
+
 def envelope_error(envelope: Json) -> str | None:
     """unsupported_version or invalid_envelope, or None for a valid envelope."""
     version = envelope.get(VERSION)

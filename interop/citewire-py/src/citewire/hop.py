@@ -7,7 +7,7 @@ from typing import Any
 
 from .captures import capture_digest, is_intact
 from .digests import digest, sha256
-from .envelopes import Json, envelope_error, envelope_id, fingerprint, kind_of, sources_of
+from .envelopes import Json, envelope_error, envelope_id, envelopes_in, fingerprint, kind_of, sources_of
 from .signatures import Key, Receipt, now, open_receipt, open_signed, sign_receipt
 
 MAX_RECEIPTS = 1000
@@ -68,7 +68,7 @@ class Hop:
         for part in signed:
             self._captures.setdefault(capture_digest(part), {}).update(part)
 
-        arrived = [(envelope_id(each), each) for each in parcel.parts("envelope")]
+        arrived = [(envelope_id(each), each) for each in envelopes_in(parcel.data)]
         for key, envelope in arrived:
             if key not in self._fingerprints:
                 self.envelopes.append(deepcopy(envelope))
