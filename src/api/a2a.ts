@@ -6,8 +6,9 @@ import type { Emission, Hop, SendOptions } from '../contract/hop.js';
 import type { Parcel } from '../contract/parcel.js';
 import { EXTENSION_URI } from '../contract/recognise.js';
 import { alters } from '../custody/compare.js';
+import { idOf } from '../custody/digest.js';
 import { envelopesIn } from '../custody/envelopes-in.js';
-import { fingerprintOf, idOf } from '../custody/fingerprint.js';
+import { fingerprintOf } from '../custody/fingerprint.js';
 import { keeperOf } from './records/keeper.js';
 import { createVerifier, type Verifier, type VerifierOptions } from './verifier.js';
 

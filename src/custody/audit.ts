@@ -1,8 +1,7 @@
 import type { FindingCode } from '../contract/codes.js';
 import { type Bundle, SEAL_TYPE, sealSchema } from './bundle.js';
 import { type CapturePart, openVoucher } from './capture-part.js';
-import { sha256 } from './digest.js';
-import { idOf } from './fingerprint.js';
+import { idOf, sha256 } from './digest.js';
 import { answerTest, openReceipt, parentsOf, type Receipt } from './receipt.js';
 import { openSigned, type Trust } from './signature.js';
 import { openTombstone, type Tombstone } from './tombstone.js';

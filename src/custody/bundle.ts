@@ -6,8 +6,7 @@ import { describe } from '../contract/problems.js';
 import { isCitewireData, isRecord } from '../contract/recognise.js';
 import type { Report } from '../contract/report.js';
 import { type CapturePart, capturePartSchema } from './capture-part.js';
-import { digestOf } from './digest.js';
-import { idOf } from './fingerprint.js';
+import { digestOf, idOf } from './digest.js';
 import type { Signer } from './signature.js';
 
 export const SEAL_TYPE = 'citewire-seal';

@@ -32,6 +32,15 @@ export function envelopeId(envelope: object): string {
   return digestOf(envelope);
 }
 
+/** An envelope's id, or undefined for one that RFC 8785 cannot write. The verifier rejects such an envelope. */
+export function idOf(envelope: object): string | undefined {
+  try {
+    return envelopeId(envelope);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Completes a capture. By default it is whole, retrieved now, and states no metadata. */
 export function createCapture(init: CaptureInit): Capture {
   return {

@@ -1,5 +1,5 @@
 import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
-import { idOf } from './fingerprint.js';
+import { idOf } from './digest.js';
 
 type Offered = Record<string, unknown>;
 

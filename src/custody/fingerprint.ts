@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '../contract/recognise.js';
 import { outranks, SOURCE_TYPES, type SourceType } from '../contract/source-type.js';
-import { envelopeId, sha256 } from './digest.js';
+import { sha256 } from './digest.js';
 
 const short = z.string().length(16);
 
@@ -31,15 +31,6 @@ export function fingerprintOf(envelope: Record<string, unknown>): Fingerprint {
       type: SOURCE_TYPES.find((type) => type === source.source_type) ?? null,
     })),
   };
-}
-
-/** An envelope's id, or undefined for one that RFC 8785 cannot write. The verifier rejects such an envelope. */
-export function idOf(envelope: object): string | undefined {
-  try {
-    return envelopeId(envelope);
-  } catch {
-    return undefined;
-  }
 }
 
 export const isPromotion = (from: SourceType | null | undefined, to: SourceType | null): boolean =>

@@ -5,9 +5,9 @@ import { isCitewireData } from '../contract/recognise.js';
 import { type CapturePart, captureDigest, capturePartSchema, openVoucher } from './capture-part.js';
 import { Chain } from './chain.js';
 import { alters } from './compare.js';
-import { sha256 } from './digest.js';
+import { idOf, sha256 } from './digest.js';
 import { envelopesIn } from './envelopes-in.js';
-import { type Fingerprint, fingerprintOf, idOf, samePrint } from './fingerprint.js';
+import { type Fingerprint, fingerprintOf, samePrint } from './fingerprint.js';
 import { openReceipt, parentsFirst, parentsOf, type Receipt, type ReceiptInput } from './receipt.js';
 import type { Trust } from './signature.js';
 

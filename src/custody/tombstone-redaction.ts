@@ -1,6 +1,6 @@
 import type { ClaimReport } from '../contract/report.js';
 import type { AnswerRecord } from './bundle.js';
-import { idOf } from './fingerprint.js';
+import { idOf } from './digest.js';
 
 /** What a receipt says of a claim anyway. A finding's message may quote the source. */
 function blanked({ verdict, flagged, findings, envelope }: ClaimReport): ClaimReport {

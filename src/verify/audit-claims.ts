@@ -2,7 +2,7 @@ import type { ClaimReport, Observation, SourceReport } from '../contract/report.
 import { validateEnvelope } from '../contract/validate.js';
 import type { AuditProblem, Signatures } from '../custody/audit.js';
 import type { Bundle } from '../custody/bundle.js';
-import { idOf } from '../custody/fingerprint.js';
+import { idOf } from '../custody/digest.js';
 import type { ReceiptBody } from '../custody/receipt.js';
 import { citedQuoteFinder, relocated } from './audit-quotes.js';
 import { verdictsOf } from './hop-receipt.js';
