@@ -57,6 +57,7 @@ const CLOSING_STOP = /[\s.。]+$/u;
 
 /** Whether two texts are the same but for typography, layout and a closing full stop. */
 export function sameWords(a: string, b: string): boolean {
+  if (a === b) return true;
   const [first, second] = [foldStatement(a), foldStatement(b)];
   return first.key === second.key && marksAgree(first, second, 0);
 }

@@ -34,6 +34,9 @@ const LONG_LINE = 160;
 const OPEN_ENDED =
   /(?:[,&-]|\b(?:the|an?|of|in|on|at|to|by|for|from|with|and|or|not|no|never|that|is|are|was|were|than|Mrs?\.|Ms\.|Dr\.))\s*$/;
 
+/** It reads backwards, once. A pattern that ends in `$` would be tried from every position. */
+const WORD_BEFORE = /(?<=([\p{L}\p{N}.]*))/uy;
+
 function lineBreakEnds(text: string, at: number): boolean {
   const next = text.slice(at + 1, at + 41).split('\n', 1)[0] as string;
   if (next.trim() === '' || BLOCK_OPENER.test(next)) return true;
@@ -50,7 +53,8 @@ function terminatorEnds(text: string, start: number, at: number, end: number): b
   if (/^["'“‘(]?\p{Ll}(?!\p{Lu})|^[,;]/u.test(next)) return false;
   if (text[at] !== '.' || end > at + 1) return true;
   const before = text.slice(Math.max(start, at - 16), at);
-  const word = /[\p{L}\p{N}.]*$/u.exec(before)?.[0] ?? '';
+  WORD_BEFORE.lastIndex = before.length;
+  const word = WORD_BEFORE.exec(before)?.[1] ?? '';
   if (LEADING.has(word)) return false;
   if (NUMBERING.has(word.toLowerCase()) && /^[\d(]/.test(next)) return false;
   if (/^\d{1,3}$/.test(word)) return !(/^[\s#]*\d+$/.test(before) && at - start < 16) && !GERMAN_MONTH.test(next);

@@ -18,6 +18,9 @@ const NO_ATTRIBUTES = blankAttributes();
 const KEPT = new Map(Object.keys(NO_ATTRIBUTES).map((name) => [name, name as keyof Attributes]));
 
 export interface PageHandler {
+  /** While this is true, elements open with no attributes. */
+  readonly isSkipping: boolean;
+  /** `class`, `href` and `title` are still to be decoded. */
   open(name: string, attributes: Attributes): void;
   /** `raw` is still to be decoded, since most of a page's text is scripts that nobody reads. */
   text(raw: string): void;
@@ -29,6 +32,8 @@ export const decodeBytes = (raw: string) => (/[\x80-\xff]/.test(raw) ? Buffer.fr
 export function decodeRaw(raw: string, decodeEntities = decodeHTML): string {
   return raw.includes('&') ? decodeEntities(decodeBytes(raw)) : decodeBytes(raw);
 }
+
+export const decodeAttribute = (raw: string | undefined) => raw && decodeRaw(raw, decodeHTMLAttribute);
 
 /**
  * Calls the handler for each element and each piece of text. Every element that opens also closes. Markup is ASCII, so
@@ -49,11 +54,14 @@ export function walkHtml(utf8: Buffer, handler: PageHandler): void {
         opening = name;
       },
       onattribute(name, value) {
-        const kept = KEPT.get(name);
-        if (!kept || !opening) return;
+        const kept = opening && !handler.isSkipping && KEPT.get(name);
+        if (!kept) return;
         if (attributes === NO_ATTRIBUTES) attributes = blankAttributes();
+        // These three are most of a page's attributes, and few of them are ever read.
         if (kept === 'class') attributes.class ??= value;
-        else attributes[kept] ??= decodeRaw(value, decodeHTMLAttribute);
+        else if (kept === 'href') attributes.href ??= value;
+        else if (kept === 'title') attributes.title ??= value;
+        else attributes[kept] ??= decodeAttribute(value);
       },
       ontext(raw) {
         finishOpening();

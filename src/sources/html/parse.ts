@@ -2,12 +2,12 @@ import type { Region, Span } from '../../contract/capture.js';
 import { byStart } from '../../contract/table-regions.js';
 import { unavailable } from '../reading.js';
 import { subscript, superscript } from '../scripts.js';
-import { type Attributes, decodeBytes, decodeRaw, type PageHandler, walkHtml } from './events.js';
+import { type Attributes, decodeAttribute, decodeBytes, decodeRaw, type PageHandler, walkHtml } from './events.js';
 import { OrderedList } from './lists.js';
 import { BLOCKS, outsideReason, UNSEEN } from './roles.js';
 import { Signals } from './signals.js';
 import { rowRegions, type Table } from './tables.js';
-import { Gap, TextBuilder } from './text-builder.js';
+import { Gap, isBlank, TextBuilder } from './text-builder.js';
 
 export interface Page {
   text: string;
@@ -18,6 +18,8 @@ export interface Page {
 /** The parser's work for each tag grows with the depth. Browsers stop at 512. */
 const MAX_DEPTH = 5000;
 const LONGEST_CELL = 1500;
+
+const isWithinPage = (href?: string) => href?.includes('#') && decodeAttribute(href)?.includes('#');
 
 class PageParser implements PageHandler {
   readonly #out = new TextBuilder();
@@ -47,6 +49,10 @@ class PageParser implements PageHandler {
     private readonly totals: number[] = [],
   ) {}
 
+  get isSkipping(): boolean {
+    return this.#unseen !== undefined;
+  }
+
   open(name: string, attributes: Attributes): void {
     if (++this.#depth > MAX_DEPTH) throw unavailable(`Its elements are nested over ${MAX_DEPTH} deep.`);
     if (this.#unseen) return;
@@ -73,7 +79,7 @@ class PageParser implements PageHandler {
     else if (name === 'ol' || name === 'ul' || name === 'menu') this.#openList(name, attributes);
     else if (name === 'button') out.gap(Gap.space);
     else if (name === 'q') this.#quoteMarks();
-    else if (name === 'a' && attributes.href?.includes('#')) this.#enter(name);
+    else if (name === 'a' && isWithinPage(attributes.href)) this.#enter(name);
     else if (name === 'rt') this.#span((span) => this.#regions.push({ kind: 'interruption', ...span }));
     else if (name === 'sup') {
       this.#enter(name);
@@ -93,6 +99,11 @@ class PageParser implements PageHandler {
       return;
     }
     const within = this.#within;
+    // Most pieces are the indentation between two tags.
+    if (!within.pre && !within.sup && !within.sub && isBlank(raw)) {
+      this.#out.gap(Gap.space);
+      return;
+    }
     const text = decodeRaw(raw);
     if (within.sup) {
       // A raised link within the page, or a raised note in brackets, marks a footnote.

@@ -1,5 +1,5 @@
 import type { Span } from '../../contract/capture.js';
-import type { Attributes } from './events.js';
+import { type Attributes, decodeAttribute } from './events.js';
 
 /** An element that says, by its name or class, that it holds a date. */
 export interface DatedElement extends Span {
@@ -71,12 +71,12 @@ export class Signals {
         this.title ??= title;
       };
     } else if (name === 'link') {
-      if (attributes.rel?.toLowerCase() === 'canonical') this.canonical ??= attributes.href;
+      if (attributes.rel?.toLowerCase() === 'canonical') this.canonical ??= decodeAttribute(attributes.href);
     } else if (name === 'html') this.language ||= attributes.lang ?? '';
     else if (name === 'input') this.hasPassword ||= attributes.type?.toLowerCase() === 'password';
     else if ((label || itemprop || name === 'time') && name !== 'body' && this.dated.length < MOST) {
       if (name === 'time' || itemprop?.includes('date') || DATED.test(label)) {
-        const value = attributes.datetime ?? content ?? attributes.title;
+        const value = attributes.datetime ?? content ?? decodeAttribute(attributes.title);
         const marks = `${name} ${label} ${itemprop ?? ''} ${attributes.property ?? ''} ${attributes.pubdate === undefined ? '' : 'pubdate'}`;
         if (itemprop === 'datePublished' && value && !this.meta.has('itemprop:datepublished'))
           this.meta.set('itemprop:datepublished', value);

@@ -7,6 +7,11 @@ const GAPS = ['', ' ', ' | ', '\n', '\n\n'];
 const LOOSE_SPACE = /[\t\n\f\r][\t\n\f\r ]*| [\t\n\f\r ]+/g;
 const isSpace = (code: number) => code <= 32;
 
+export function isBlank(text: string): boolean {
+  for (let at = 0; at < text.length; at++) if (!isSpace(text.charCodeAt(at))) return false;
+  return text !== '';
+}
+
 /** Collects text as a browser lays it out: white space folded, and gaps only between pieces that have text. */
 export class TextBuilder {
   length = 0;
