@@ -1,10 +1,12 @@
 import { type Artifact, type Part, Task, type TaskArtifactUpdateEvent, TaskState, type TaskStatus } from '@a2a-js/sdk';
 import type { AgentExecutionEvent, ExecutionEventBus, RequestContext } from '@a2a-js/sdk/server';
 import type { Emission, Hop } from '../contract/hop.js';
-import { EXTENSION_URI, isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
+import { EXTENSION_URI, isCitewireData, jsonIn, looksLikeEnvelope } from '../contract/recognise.js';
 import { ArtifactCollector } from './collector.js';
 import { contentOf, dataOf, dataPart, textOf, textPart } from './parts.js';
 import { rejection } from './rejection.js';
+
+const PROSE = /^text(?:$|\/(?:plain|(?:x-)?markdown|html)\b)/i;
 
 /** Only the wrapper speaks for citewire: a report that the agent copied or made up must not pass for its own. */
 const withoutOurs = <T extends { parts: Part[] }>(holder: T): T => ({
@@ -30,6 +32,14 @@ function finished(parts: Part[], text: string, emission: Emission, written: numb
     ...parts.filter(({ content }) => content?.$case !== 'text'),
     ...emission.data.slice(written).map(dataPart),
   ];
+}
+
+/** Whether an answer is for a program to read, so that a mark in its text, or text before its parts, would spoil it. */
+function isForPrograms(text: string, parts: Part[]): boolean {
+  if (text === '')
+    return parts.some((part) => part.content?.$case !== 'text' && !dataOf([part]).some(looksLikeEnvelope));
+  const isTyped = ({ content, mediaType }: Part) => content?.$case === 'text' && mediaType && !PROSE.test(mediaType);
+  return parts.some(isTyped) || jsonIn(text) !== undefined;
 }
 
 const extended = (extensions: string[] = []) => [...new Set([...extensions, EXTENSION_URI])];
@@ -102,11 +112,19 @@ export class Outgoing {
     if (!update.lastChunk) queueMicrotask(() => this.lastChunk === data && this.release());
   }
 
-  private async answerInMessage({ data }: AgentExecutionEvent & { kind: 'message' }): Promise<Emission> {
-    const message = withoutOurs(data);
-    const content = contentOf([message]);
-    const envelopes = content.data.filter(looksLikeEnvelope);
-    const emission = await this.hop.answer({ ...content, envelopes, messageId: message.messageId });
+  private async answerInMessage(event: AgentExecutionEvent & { kind: 'message' }): Promise<Emission> {
+    const message = withoutOurs(event.data);
+    const { text, data } = contentOf([message]);
+    const envelopes = data.filter(looksLikeEnvelope);
+    const isFixed = isForPrograms(text, message.parts);
+    const sent = isFixed ? Infinity : 0;
+    const emission = await this.hop.answer({
+      text,
+      envelopes,
+      parts: message.parts,
+      sent,
+      messageId: message.messageId,
+    });
     if (this.hop.rejects(emission.report)) {
       // A message cannot be refused, so the answer becomes a task, which can.
       const { taskId: id, contextId, userMessage } = this.request;
@@ -115,7 +133,8 @@ export class Outgoing {
       return this.answerInTask({ state: TaskState.TASK_STATE_COMPLETED, message, timestamp: undefined });
     }
     await this.onAnswer?.(emission);
-    const parts = finished(message.parts, emission.text, emission, envelopes.length);
+    const [kept, open] = isFixed ? [message.parts, []] : [[], message.parts];
+    const parts = [...kept, ...finished(open, emission.text.slice(textOf(kept).length), emission, envelopes.length)];
     this.bus.publish({ kind: 'message', data: { ...message, parts, extensions: extended(message.extensions) } });
     return emission;
   }
@@ -137,30 +156,34 @@ export class Outgoing {
       this.chunk({ ...last, artifact: fresh(status.message.parts), append: false });
       status = { ...status, message: undefined };
     }
-    const said = dataOf(status.message?.parts ?? []);
-    const aside = said.filter(looksLikeEnvelope);
+    const said = status.message?.parts ?? [];
+    const aside = dataOf(said).filter(looksLikeEnvelope);
     if (status.message && aside.length > 0) {
       const parts = status.message.parts.filter((part) => !dataOf([part]).some(looksLikeEnvelope));
       status = cleanStatus({ ...status, message: { ...status.message, parts } }) as TaskStatus;
     }
     const { artifacts } = this.collector;
-    const target = artifacts.findLast(({ parts }) => textOf(parts) !== '');
+    const { text, data } = contentOf(artifacts);
+    const written = artifacts.flatMap(({ parts }) => parts);
+    const isFixed = isForPrograms(text, written);
+    const target = isFixed ? undefined : artifacts.findLast(({ parts }) => textOf(parts) !== '');
     if (this.lastChunk?.artifact?.artifactId !== target?.artifactId) this.release();
     const held = this.lastChunk?.artifact?.parts ?? [];
 
-    const { text, data } = contentOf(artifacts);
     const envelopes = data.filter(looksLikeEnvelope);
     const sent = text.length - textOf(held).length;
     const emission = await this.hop.answer({
       text,
       envelopes: [...envelopes, ...aside],
-      data: [...data, ...said],
-      sent,
+      parts: [...written, ...said],
+      sent: isFixed ? Infinity : sent,
     });
     await this.onAnswer?.(emission);
 
     const update = this.lastChunk ?? { ...last, artifact: target ?? fresh([]), append: target !== undefined };
-    const parts = finished(held, emission.text.slice(sent), emission, envelopes.length);
+    // The blank line before a new artifact is implied.
+    const end = emission.text.slice(target || text === '' ? sent : sent + 2);
+    const parts = finished(held, end, emission, envelopes.length);
     const artifact = { ...(update.artifact as Artifact), parts, extensions: extended(update.artifact?.extensions) };
     this.bus.publish({ kind: 'artifactUpdate', data: { ...update, artifact, lastChunk: true } });
     if (this.hop.rejects(emission.report)) status = rejection(this.request, emission.report);

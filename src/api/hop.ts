@@ -4,11 +4,11 @@ import type { Envelope } from '../contract/envelope.js';
 import type { AnswerOptions, Emission, Hop, ReceiveOptions, SendOptions } from '../contract/hop.js';
 import type { Parcel } from '../contract/parcel.js';
 import { isCitationRequest } from '../contract/recognise.js';
-import type { CustodyHop, Report } from '../contract/report.js';
+import type { CustodyHop, Report, Skipped } from '../contract/report.js';
 import { validateEnvelope } from '../contract/validate.js';
 import { captureDigest } from '../custody/capture-part.js';
 import { createCapture, sha256 } from '../custody/digest.js';
-import { envelopesIn, wrappedIn } from '../custody/envelopes-in.js';
+import { envelopesIn } from '../custody/envelopes-in.js';
 import { Holdings } from '../custody/holdings.js';
 import { Ledger } from '../custody/ledger.js';
 import { type Declaration, signReceipt } from '../custody/receipt.js';
@@ -45,14 +45,14 @@ interface Draft extends Pick<AnswerOptions, 'text' | 'messageId'> {
   /** A hand-off of chosen envelopes, whose receiver is not to see the evidence for the others. */
   isShare?: boolean;
   /** Present for an answer, whose text is checked and marked. */
-  prose?: Submission & { sent: number };
+  prose?: { claims: Claim[]; skipped: Skipped[]; sent: number };
 }
 
 /** Stands for the hop's own receipt in its report, until signing gives that an id. */
 const UNSIGNED_YET = 'this hop';
 
 /** Kept, since each `import()` resolves its path anew. */
-let markdownModule: Promise<typeof import('../formats/markdown/index.js')> | undefined;
+let answerModule: Promise<typeof import('../formats/a2a/outgoing.js')> | undefined;
 
 export class SigningHop implements Hop {
   private readonly ledger: Ledger;
@@ -109,15 +109,11 @@ export class SigningHop implements Hop {
     return this.emit({ text, messageId, isShare: envelopes !== undefined, ...this.holdings.select(envelopes) });
   }
 
-  async answer({ text, envelopes = [], data = [], messageId, sent = 0 }: AnswerOptions): Promise<Emission> {
-    markdownModule ??= import('../formats/markdown/index.js');
-    const { importMarkdown } = await markdownModule;
-    return this.emit({
-      text,
-      messageId,
-      ...this.holdings.complete(envelopes, wrappedIn([...envelopes, ...data])),
-      prose: { sent, ...importMarkdown(text) },
-    });
+  async answer({ text, envelopes = [], parts = [], messageId, sent = 0 }: AnswerOptions): Promise<Emission> {
+    answerModule ??= import('../formats/a2a/outgoing.js');
+    const { wrapped, claims, skipped } = (await answerModule).importOutgoing(text, parts, envelopes);
+    const prose = { sent, claims, skipped };
+    return this.emit({ text, messageId, prose, ...this.holdings.complete(envelopes, wrapped) });
   }
 
   private async verify(submission: Submission) {
@@ -138,7 +134,7 @@ export class SigningHop implements Hop {
     const { agent, taskId, signer, policy, judge } = settings;
     const checked = await this.verify({
       claims: envelopes.map((envelope) => ({ envelope })),
-      answerClaims: prose?.claims as Claim[] | undefined,
+      answerClaims: prose?.claims,
       skipped: prose?.skipped,
     });
 

@@ -32,11 +32,11 @@ export interface AnswerOptions {
   text: string;
   /** Envelopes that the agent wrote into its answer itself. They are compared with those that it received. */
   envelopes?: Record<string, unknown>[];
-  /** The answer's data. An envelope that is wrapped in it is checked too, and attached as a part of its own. */
-  data?: unknown[];
+  /** The answer's A2A parts. Claims in its files and data are checked too, and envelopes found there are attached. */
+  parts?: readonly unknown[];
   /** For an answer that is a message, and not the artifacts of a task. */
   messageId?: string;
-  /** How much of the text has been streamed already. Marks are only added after it. */
+  /** How much of the text has been streamed already. Marks are only added after it: with `Infinity`, all as notes at the end. */
   sent?: number;
 }
 

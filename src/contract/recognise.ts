@@ -22,3 +22,13 @@ export function isCitationRequest(value: unknown): value is Record<string, unkno
 export function isCitewireData(value: unknown): value is Record<string, unknown> & { citewire: string } {
   return isRecord(value) && typeof value.citewire === 'string' && !looksLikeEnvelope(value);
 }
+
+/** The object or list that a text spells out in JSON, if that is all it is. */
+export function jsonIn(text: string): object | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,4 +1,4 @@
-import { isCitewireData, looksLikeEnvelope } from '../contract/recognise.js';
+import { isCitewireData, jsonIn, looksLikeEnvelope } from '../contract/recognise.js';
 import { idOf } from './digest.js';
 
 type Offered = Record<string, unknown>;
@@ -44,3 +44,6 @@ export const envelopesIn = (data: readonly unknown[]): Offered[] => [
 ];
 
 export const holdsEnvelope = (value: unknown): boolean => envelopesIn([value]).length > 0;
+
+/** The envelopes in a text that is all JSON, as from an agent or a bridge that has only text parts. */
+export const wrappedInText = (text: string): Offered[] => wrappedIn([[jsonIn(text)]]);

@@ -37,6 +37,15 @@ export function entriesIn(data: unknown, location: Location | undefined, found: 
   return found;
 }
 
+const ANSWER_FIELD = /^(?:(?:final_?)?answer|text|content|summary|response|report)$/i;
+
+/** The prose of structured output, such as `{ answer, citations }`. Its citations must not vouch for it unread. */
+export function proseBeside(data: unknown): string {
+  if (!isRecord(data) || 'claim' in data) return '';
+  const fields = Object.entries(data).filter(([name, value]) => ANSWER_FIELD.test(name) && typeof value === 'string');
+  return fields.map(([, text]) => text).join('\n\n');
+}
+
 export async function importAnswer(answer: Answer, location?: Location): Promise<ProseSubmission> {
   if (answer.text.trim() === '') return { claims: [] };
   const { importAnnotated } = await import('./markdown/index.js');

@@ -11,7 +11,7 @@ const outcomes = (report) => report.claims.map((claim) => [claim.verdict, ...cod
 const REFUTED = ['rejected', 'quote_not_found'];
 
 const WRAPPERS = {
-  'a list in an object': (each) => ({ answer: 'See below.', citations: [each] }),
+  'a list in an object': (each) => ({ order: 7, citations: [each] }),
   'a member of an object': (each) => ({ result: { evidence: each } }),
   'a list in a list': (each) => [[each]],
   'a versioned object': (each) => ({ citation_contract_version: '1.0', envelopes: [each] }),
@@ -61,7 +61,7 @@ test.each([
 
 test("an agent's own wrapped envelope is checked and attached to its answer", async () => {
   const hop = await (await verifierWith({ sources: SOURCES })).hop({ agent: 'writer' });
-  const { report, data } = await hop.answer({ text: '', data: [{ citations: [invented] }] });
+  const { report, data } = await hop.answer({ text: '', parts: [dataPart({ citations: [invented] })] });
   expect([outcomes(report), data[0]]).toEqual([[REFUTED], invented]);
 });
 

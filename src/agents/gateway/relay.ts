@@ -14,7 +14,7 @@ import { ArtifactCollector, dataOf, dataPart, parcelOf, textOf } from '../../api
 import type { Emission, Hop } from '../../contract/hop.js';
 import type { Parcel } from '../../contract/parcel.js';
 import { looksLikeEnvelope } from '../../contract/recognise.js';
-import { holdsEnvelope } from '../../custody/envelopes-in.js';
+import { holdsEnvelope, wrappedInText } from '../../custody/envelopes-in.js';
 import { abortSignal, refuse } from '../../host/index.js';
 import { callerOf } from '../task-executor.js';
 import { envelopesFromText } from './envelopes-from-text.js';
@@ -171,10 +171,13 @@ export class Relay {
     this.bus.publish(this.statusUpdate({ ...status, message: message?.parts.length ? message : undefined }, metadata));
   }
 
-  private async takeAnswer(parcel: Parcel): Promise<void> {
+  private async takeAnswer(answer: Parcel): Promise<void> {
     const { hop, request, sent } = this;
+    const inText = wrappedInText(answer.text);
+    const parcel = { ...answer, data: [inText, ...answer.data] };
     const isCarried = this.options.textOnly && !hasCitations(parcel.data);
     await hop.receive(parcel, { from: this.upstream.card.name, inReplyTo: isCarried ? undefined : sent });
+    if (inText.length > 0) return;
     const call = { signal: this.listener.signal, caller: callerOf(request) };
     for (const made of await envelopesFromText(parcel.text, hop.envelopes, this.options.verifier, call)) {
       hop.add(made.envelope, ...made.captures);

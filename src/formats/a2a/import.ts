@@ -1,5 +1,6 @@
 import type { Delivery, Submission } from '../../contract/claim.js';
 import type { Parcel } from '../../contract/parcel.js';
+import { jsonIn } from '../../contract/recognise.js';
 import type { Location, Skipped } from '../../contract/report.js';
 import { copiesOf } from '../../custody/envelopes-in.js';
 import {
@@ -9,6 +10,7 @@ import {
   importAnswer,
   isProtocolData,
   isSignedEvidence,
+  proseBeside,
   withEntries,
 } from '../entries.js';
 import { type Fields, preview, record } from '../loose.js';
@@ -21,14 +23,7 @@ const ENDS_SENTENCE = /[^\p{Lu}.]{2}[.!?\]]$/u;
 const OPENS_SENTENCE = /^(?:\p{Lu}\p{Ll}|#+ )/u;
 
 /** A bridge that has only text parts may send an envelope as its JSON. If that is broken, the text fails as a claim. */
-function dataInText(text: string): unknown {
-  if (!/^\s*[[{]/.test(text) || !text.includes('"claim"')) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const dataInText = (text: string) => (text.includes('"claim"') ? jsonIn(text) : undefined);
 
 async function importCarriers(carriers: Carrier[], location?: Location): Promise<Submission> {
   const entries: Entry[] = [];
@@ -44,10 +39,12 @@ async function importCarriers(carriers: Carrier[], location?: Location): Promise
       checkNesting(data);
       const hasEntries = entries.length < entriesIn(data, location, entries).length;
       if (!('text' in part) || hasEntries) answer.endParagraph();
+      if (hasEntries && !fromUser && proseBeside(data)) blocks.push(answer.append(`${proseBeside(data)}\n\n`));
       if (hasEntries || isProtocolData(data)) continue;
       if ('file' in part) skip(part.file, 'file part');
       else if ('data' in part) skip(preview(data), 'data part');
       else if (fromUser) skip(part.text, 'instruction');
+      else if (part.fromFile) blocks.push(answer.append(`\n\n${part.text}\n\n`));
       else {
         // Parts may be chunks cut anywhere, or whole sentences. Offsets in the metadata count no separator.
         const isNew = ENDS_SENTENCE.test(blocks.at(-1)?.text.slice(-3) ?? '') && OPENS_SENTENCE.test(part.text);

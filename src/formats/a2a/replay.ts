@@ -11,23 +11,22 @@ export interface Carrier {
   fromUser: boolean;
 }
 
-export type Part = { text: string; fromFile?: true } | { data: unknown } | { file: string };
+export type Part =
+  { text: string; fromFile?: { name: string; isMarkdown: boolean } } | { data: unknown } | { file: string };
 
 const USER_ROLES = new Set<unknown>(['user', 'ROLE_USER', 1]);
 const WRAPPERS = ['task', 'message', 'artifactUpdate', 'statusUpdate'];
 
-function readFile(bytes: unknown, mediaType: unknown, name: unknown): Part {
-  const isText = /^(?:text\/(?:markdown|plain)|application\/json)\b/.test(string(mediaType) ?? '');
-  if (isText && (typeof bytes === 'string' || bytes instanceof Uint8Array)) {
-    return {
-      text: `\n\n${(typeof bytes === 'string' ? Buffer.from(bytes, 'base64') : Buffer.from(bytes)).toString()}\n\n`,
-      fromFile: true,
-    };
-  }
-  return { file: string(name) ?? string(mediaType) ?? 'file' };
+function readFile(bytes: unknown, mediaType = '', filename?: string): Part {
+  const name = filename || mediaType || 'file';
+  const isMarkdown = /^text\/(?:x-)?markdown\b/.test(mediaType) || /\.(?:md|markdown)$/i.test(name);
+  const isText = isMarkdown || /^(?:text\/plain|application\/json)\b/.test(mediaType);
+  if (!isText || !(typeof bytes === 'string' || bytes instanceof Uint8Array)) return { file: name };
+  const text = new TextDecoder().decode(typeof bytes === 'string' ? Buffer.from(bytes, 'base64') : bytes);
+  return { text, fromFile: { name, isMarkdown } };
 }
 
-function readPart(written: Fields): Part[] {
+export function readPart(written: Fields): Part[] {
   const { $case, value } = record(written.content);
   const part = typeof $case === 'string' ? { ...written, [$case]: value } : written;
   const parts: Part[] = [];
@@ -36,7 +35,9 @@ function readPart(written: Fields): Part[] {
   if (parts.length > 0) return parts;
   const file = record(part.file);
   const mediaType = field(part, 'mediaType') ?? field(file, 'mimeType');
-  return [readFile(part.raw ?? file.bytes, mediaType, part.filename ?? file.name ?? part.url ?? file.uri)];
+  return [
+    readFile(part.raw ?? file.bytes, string(mediaType), string(part.filename || file.name || part.url || file.uri)),
+  ];
 }
 
 /** The AI SDK's messages have parts too, each with a `type`. */

@@ -1,0 +1,63 @@
+import type { Claim } from '../../contract/claim.js';
+import { jsonIn, looksLikeEnvelope } from '../../contract/recognise.js';
+import type { Skipped } from '../../contract/report.js';
+import { wrappedIn, wrappedInText } from '../../custody/envelopes-in.js';
+import { checkNesting, entriesIn, isProtocolData, proseBeside } from '../entries.js';
+import { preview, records } from '../loose.js';
+import { importMarkdown } from '../markdown/index.js';
+import { readPart } from './replay.js';
+
+/** What an answer says besides its envelope parts. */
+export interface Said {
+  /** The envelopes within its text, files and other data. */
+  wrapped: Record<string, unknown>[];
+  claims: Claim[];
+  skipped: Skipped[];
+}
+
+const cites = (entry: object): entry is Claim => 'citations' in entry && (entry as Claim).citations.length > 0;
+
+/**
+ * Reads an answer that a hop is about to sign. A Markdown file is prose like the answer's own. A log, or a record
+ * with a field named `claim`, asserts nothing, so in any other part only what cites a source is a claim.
+ */
+export function importOutgoing(text: string, parts: readonly unknown[], envelopes: readonly unknown[]): Said {
+  const isData = wrappedInText(text).length > 0;
+  const prose = importMarkdown(isData ? '' : text);
+  const claims = prose.claims as Claim[];
+  const skipped = prose.skipped ?? [];
+  const values: unknown[] = [];
+
+  const readProse = (content: string, isWhole: boolean, file?: string) => {
+    const found = (importMarkdown(content).claims as Claim[]).filter((claim) => isWhole || cites(claim));
+    // Offsets would be taken for those of the answer's text.
+    for (const { location, ...claim } of found)
+      claims.push(file ? { ...claim, location: { file, line: location?.line } } : claim);
+    return found.length > 0;
+  };
+  const readData = (value: unknown, file?: string) => {
+    checkNesting(value);
+    const rows = entriesIn(value, file ? { file } : undefined).filter(cites);
+    if (rows.length === 0 && wrappedIn([[value]]).length === 0) return false;
+    values.push(value);
+    for (const row of rows) claims.push(row);
+    readProse(proseBeside(value), true, file);
+    return true;
+  };
+
+  if (isData) readData(jsonIn(text));
+  for (const part of records(parts).flatMap(readPart)) {
+    if ('file' in part) skipped.push({ text: part.file, reason: 'file part' });
+    else if ('data' in part) {
+      const others = [part.data].flat().filter((value) => !looksLikeEnvelope(value));
+      const isRead = others.map((value) => readData(value) || isProtocolData(value)).includes(true);
+      if (others.length > 0 && !isRead) skipped.push({ text: preview(part.data), reason: 'data part' });
+    } else if (part.fromFile) {
+      const { name, isMarkdown } = part.fromFile;
+      const json = jsonIn(part.text);
+      const isRead = json === undefined ? readProse(part.text, isMarkdown, name) : readData(json, name);
+      if (!isRead) skipped.push({ text: name, reason: 'file part' });
+    }
+  }
+  return { wrapped: wrappedIn([...envelopes, values]), claims, skipped };
+}
