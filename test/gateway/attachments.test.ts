@@ -53,13 +53,19 @@ describe.each(['answer', 'reply'])('as the %s of an agent,', (how) => {
 test('parts that assert nothing are listed as unchecked, and add no claim', async () => {
   const parts = [
     file('Worker 7 has started on port 80.\n', 'text/plain', 'run.log'),
+    file(`${sentence}\n`.repeat(20_000), 'text/plain', 'long.log'),
     { data: { claim: 'Hail damage', amount: 400 } },
     { url: 'https://mill.example/q3.pdf' },
   ];
   const task = await (await gatewayFor((turn) => turn.answer(parts))).send(GO);
   expect(reportOf(task)).toMatchObject({
     claims: [],
-    skipped: [{ text: 'run.log' }, { reason: 'data part' }, { text: 'https://mill.example/q3.pdf' }],
+    skipped: [
+      { text: 'run.log' },
+      { text: 'long.log' },
+      { reason: 'data part' },
+      { text: 'https://mill.example/q3.pdf' },
+    ],
   });
 });
 
@@ -73,6 +79,24 @@ test('JSON that is streamed in chunks stays whole in its artifact', async () => 
   });
   const task = await send(GO);
   expect([textOf(task.artifacts[0].parts), outcomes(reportOf(task))]).toEqual([json, MISSTATED]);
+});
+
+test.each([
+  ['in a file', (turn) => turn.answer([...GO, file(sentence, 'text/markdown')])],
+  [
+    'that was streamed',
+    async (turn) => {
+      turn.open();
+      turn.chunk([{ text: `${sentence}\n\n` }]);
+      turn.chunk([{ text: '## End' }], { append: true, lastChunk: true });
+      turn.status('COMPLETED');
+    },
+  ],
+])('the note on a claim %s is no second claim to verify', async (_, work) => {
+  const task = await (await gatewayFor(work)).send(GO);
+  expect(parcelOf(task).text).toMatch(/\n\nThe report says "The kiln was sold to a rival"\. \[rejected/);
+  const verifier = await verifierWith({ sources: SOURCES });
+  expect(outcomes(await verifier.verify(Task.toJSON(task)))).toEqual(outcomes(reportOf(task)));
 });
 
 test('an upstream that returns its envelopes as text has dropped none', async () => {

@@ -17,6 +17,7 @@ import { type Fields, preview, record } from '../loose.js';
 import { Answer, type TextBlock } from '../providers/answer.js';
 import { AGENT_STACK_URI, readExtensions } from '../providers/extensions.js';
 import { mergeSubmissions } from '../submission.js';
+import { withoutNotes } from './notes.js';
 import { answersOf, type Carrier, dataOf, type Reply } from './replay.js';
 
 const ENDS_SENTENCE = /[^\p{Lu}.]{2}[.!?\]]$/u;
@@ -57,7 +58,7 @@ async function importCarriers(carriers: Carrier[], location?: Location): Promise
   }
   const isCopy = copiesOf(carriers.flatMap(dataOf));
   const claims = entries.filter((entry) => !('envelope' in entry && isCopy(entry.envelope)));
-  return withEntries(claims, mergeSubmissions([...texts, { claims: [], skipped }]));
+  return withEntries(claims, withoutNotes(mergeSubmissions([...texts, { claims: [], skipped }])));
 }
 
 /** A reply that carries receipts or captures, with its text exactly as its sender signed it. */

@@ -15,6 +15,9 @@ export interface Said {
   skipped: Skipped[];
 }
 
+/** Hundreds of pages. A longer file of plain text is a log, and reading it as prose would hold up the host for seconds. */
+const LONGEST_PLAIN_TEXT = 1_000_000;
+
 const cites = (entry: object): entry is Claim => 'citations' in entry && (entry as Claim).citations.length > 0;
 
 /**
@@ -55,7 +58,8 @@ export function importOutgoing(text: string, parts: readonly unknown[], envelope
     } else if (part.fromFile) {
       const { name, isMarkdown } = part.fromFile;
       const json = jsonIn(part.text);
-      const isRead = json === undefined ? readProse(part.text, isMarkdown, name) : readData(json, name);
+      const isProse = isMarkdown || part.text.length <= LONGEST_PLAIN_TEXT;
+      const isRead = json ? readData(json, name) : isProse && readProse(part.text, isMarkdown, name);
       if (!isRead) skipped.push({ text: name, reason: 'file part' });
     }
   }
