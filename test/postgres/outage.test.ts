@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openStore } from '../../src/store/index.js';
 import { Store } from '../../src/store/store.js';
 import { bindings, collect, DONE, START, script, seenIn, until, world } from '../host/harness/index.js';
 import { newPostgres } from '../host/harness/postgres.js';
@@ -85,6 +86,25 @@ describe.skipIf(!POSTGRES_BIN)('an outage of PostgreSQL', () => {
     await crashed;
     await task.restore();
     expect(await seen).toEqual({ texts: [], state: 'CANCELED' });
+  });
+
+  test('under a scheduled job leaves no rejection unhandled, and the job runs again afterwards', async () => {
+    const store = await openStore(newPostgres(server.url));
+    const unhandled = vi.fn();
+    process.on('unhandledRejection', unhandled);
+    onTestFinished(async () => {
+      process.off('unhandledRejection', unhandled);
+      await store.close();
+    });
+    const runs = async (job) => {
+      await store.database.takeTurn('job', 1, job).catch(() => {});
+      expect(job).toHaveBeenCalled();
+    };
+    const [crash, next] = [vi.fn(server.crash), vi.fn(async () => {})];
+    await until(() => runs(crash));
+    await server.start();
+    await until(() => runs(next));
+    expect(unhandled).not.toHaveBeenCalled();
   });
 
   test('does not keep a host from shutting down under a reader', async () => {

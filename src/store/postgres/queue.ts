@@ -4,6 +4,9 @@ import type { PostgresSettings } from './location.js';
 
 const silent = new Logger(() => () => {});
 
+/** Outside a batch, the queue does not await its note that a job is done, so an outage just then would end the process. */
+const BATCHED = { worker: { completeJobBatchDelay: 0 } };
+
 /** Scheduled jobs in graphile-worker, so that each run falls to one of the hosts that have the job. */
 export async function openQueue(settings: PostgresSettings, writer: string) {
   const pgPool = createPool(settings, writer);
@@ -21,7 +24,7 @@ export async function openQueue(settings: PostgresSettings, writer: string) {
         return outcome.catch(() => {});
       };
       try {
-        await runOnce({ ...shared, taskList: { [name]: task } });
+        await runOnce({ ...shared, preset: BATCHED, taskList: { [name]: task } });
         // All hosts ask for the next run under one key, so there is one. A run that a dead host holds does not block it.
         const runAt = new Date(Math.ceil(Date.now() / ms) * ms);
         await utils.addJob(name, {}, { runAt, jobKey: name, jobKeyMode: 'preserve_run_at', maxAttempts: 1 });
