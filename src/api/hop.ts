@@ -8,7 +8,6 @@ import type { CustodyHop, Report, Skipped } from '../contract/report.js';
 import { validateEnvelope } from '../contract/validate.js';
 import { captureDigest } from '../custody/capture-part.js';
 import { createCapture, sha256 } from '../custody/digest.js';
-import { envelopesIn } from '../custody/envelopes-in.js';
 import { Holdings } from '../custody/holdings.js';
 import { Ledger } from '../custody/ledger.js';
 import { type Declaration, signReceipt } from '../custody/receipt.js';
@@ -74,8 +73,7 @@ export class SigningHop implements Hop {
       .map(parseCitationRequest)
       .reduce(tighten, this.settings.policy);
     if (policy !== this.settings.policy) this.settings = { ...this.settings, policy };
-    await this.ledger.receive(parcel, { from, inReplyTo: inReplyTo?.receipt });
-    this.holdings.takeIn(envelopesIn(parcel.data));
+    this.holdings.takeIn(await this.ledger.receive(parcel, { from, inReplyTo: inReplyTo?.receipt }));
     // Another agent's words can be cited by this address, and only as model-generated.
     const url = parcel.taskId ? `a2a:task/${parcel.taskId}` : `a2a:message/${parcel.messageId}`;
     if (parcel.text) this.captures.push(createCapture({ url, text: parcel.text, source_type: 'model-generated' }));

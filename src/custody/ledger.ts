@@ -32,7 +32,11 @@ export class Ledger {
 
   constructor(public trust: Trust) {}
 
-  async receive(parcel: Parcel, { from, inReplyTo }: { from?: string; inReplyTo?: string } = {}): Promise<void> {
+  /** Returns the parcel's envelopes, those that can have no id too. */
+  async receive(
+    parcel: Parcel,
+    { from, inReplyTo }: { from?: string; inReplyTo?: string } = {},
+  ): Promise<Record<string, unknown>[]> {
     const ours = parcel.data.filter(isCitewireData);
     const broken = new Set<Broken>();
     const carried = await this.openReceipts(
@@ -43,7 +47,8 @@ export class Ledger {
     const named = new Set(carried.flatMap(parentsOf));
     const heads = carried.filter(({ id }) => !named.has(id));
     const parents = heads.map(({ id }) => id);
-    const envelopes = envelopesIn(parcel.data).flatMap((each) => this.admit(each) ?? []);
+    const arrived = envelopesIn(parcel.data);
+    const envelopes = arrived.flatMap((each) => this.admit(each) ?? []);
     if (inReplyTo && !named.has(inReplyTo) && !parents.includes(inReplyTo)) {
       // Beside a new chain, an edited envelope would pass for that chain's own claim. So it is compared apart.
       if (heads.length > 0 && this.isAltered(inReplyTo, envelopes))
@@ -71,6 +76,7 @@ export class Ledger {
     if (broken.size > 0) input.broken = [...broken];
     if (missing.length > 0) input.missing = missing;
     this.inputs.push(input);
+    return arrived;
   }
 
   /** Notes an envelope's fingerprint, and returns its id. */

@@ -1,10 +1,6 @@
+import { jsonIn } from '../contract/recognise.js';
+
 /** The values of those texts that are a JSON object or array. */
 export function parseJsonBlocks(texts: string[]): unknown[] {
-  return texts.flatMap((text) => {
-    try {
-      return /^\s*[[{]/.test(text) ? [JSON.parse(text)] : [];
-    } catch {
-      return [];
-    }
-  });
+  return texts.map(jsonIn).filter((value) => value !== undefined);
 }

@@ -2,18 +2,15 @@ import { Message, Task } from '@a2a-js/sdk';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { envelopesOf, handOff, parcelOf, reportOf, textOf } from '../../src/api/a2a.js';
-import { codesOf, envelope, SOURCES, URL_Q3 } from '../mill.js';
-import { blamed, gatewayFor, verifierWith } from './set-up.js';
+import { envelope, SOURCES, URL_Q3 } from '../mill.js';
+import { blamed, GO, gatewayFor, invented, outcomes, verifierWith } from './set-up.js';
 
-const GO = [{ text: 'Go.' }];
 const SOLD = 'The kiln was sold to a rival';
-const invented = envelope({ claim: 'The kiln was sold.' }, { supporting_excerpt: `${SOLD}.` });
 const sentence = `The report says "${SOLD}" ([report](${URL_Q3})).`;
 const row = { claim: 'The kiln was sold.', url: URL_Q3, quote: SOLD };
 const misstated = { answer: 'Ore output rose 41% in the third quarter.', citations: [envelope()] };
 
 const file = (text, mediaType, filename) => ({ raw: Buffer.from(text).toString('base64'), mediaType, filename });
-const outcomes = (report) => report.claims.map((claim) => [claim.verdict, ...codesOf(claim)]);
 const REFUTED = [['rejected', 'quote_not_found']];
 const MISSTATED = [['quoted'], ['unverified', 'number_unmatched']];
 

@@ -1,11 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { envelopesOf, handOff, parcelOf, reportOf } from '../../src/api/a2a.js';
-import { codesOf, envelope, portEnvelope, SOURCES, URL_PORT, URL_Q3 } from '../mill.js';
-import { blamed, gatewayFor, stateOf, verifierWith } from './set-up.js';
-
-const GO = [{ text: 'Go.' }];
-const invented = envelope({ claim: 'The kiln was sold.' }, { supporting_excerpt: 'The kiln was sold to a rival.' });
-const outcomes = (report) => report.claims.map((claim) => [claim.verdict, ...codesOf(claim)]);
+import { envelope, portEnvelope, SOURCES, URL_PORT, URL_Q3 } from '../mill.js';
+import { blamed, GO, gatewayFor, invented, outcomes, stateOf, verifierWith } from './set-up.js';
 
 describe('an invented quote', () => {
   const parts = [{ text: invented.claim }, { data: invented }];

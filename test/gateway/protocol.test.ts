@@ -5,9 +5,8 @@ import { EXTENSION_URI } from '../../src/contract/recognise.js';
 import { sha256 } from '../../src/custody/digest.js';
 import { connect } from '../../src/host/index.js';
 import { envelope, portEnvelope } from '../mill.js';
-import { blamed, gate, gatewayFor, requestOf, stateOf } from './set-up.js';
+import { blamed, GO, gate, gatewayFor, requestOf, stateOf } from './set-up.js';
 
-const GO = [{ text: 'Go.' }];
 const CITED = [{ text: envelope().claim }, { data: envelope() }];
 const verdicts = (carrier) => reportOf(carrier)?.claims.map(({ verdict }) => verdict);
 

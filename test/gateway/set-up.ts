@@ -6,10 +6,17 @@ import { onTestFinished } from 'vitest';
 import { createGateway } from '../../src/agents/gateway/index.js';
 import { createVerifier } from '../../src/api/index.js';
 import { connect, type HostOptions, startHost } from '../../src/host/index.js';
-import { keyringIn, SOURCES } from '../mill.js';
+import { codesOf, envelope, keyringIn, SOURCES } from '../mill.js';
 import { stockAgent } from './stock-agent.js';
 
 export const trusted = new Set();
+
+export const GO = [{ text: 'Go.' }];
+export const invented = envelope(
+  { claim: 'The kiln was sold.' },
+  { supporting_excerpt: 'The kiln was sold to a rival.' },
+);
+export const outcomes = (report) => report.claims.map((claim) => [claim.verdict, ...codesOf(claim)]);
 
 export const verifierWith = async (options = {}) =>
   createVerifier({ offline: true, judge: 'none', keyring: await keyringIn(trusted), ...options });

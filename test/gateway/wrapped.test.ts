@@ -2,12 +2,9 @@ import { Task } from '@a2a-js/sdk';
 import { describe, expect, test } from 'vitest';
 import { dataPart, envelopesOf, handOff, parcelOf, reportOf } from '../../src/api/a2a.js';
 import { envelopesIn } from '../../src/custody/envelopes-in.js';
-import { codesOf, envelope, portEnvelope, SOURCES } from '../mill.js';
-import { blamed, gatewayFor, stateOf, verifierWith } from './set-up.js';
+import { envelope, portEnvelope, SOURCES } from '../mill.js';
+import { blamed, GO, gatewayFor, invented, outcomes, stateOf, verifierWith } from './set-up.js';
 
-const GO = [{ text: 'Go.' }];
-const invented = envelope({ claim: 'The kiln was sold.' }, { supporting_excerpt: 'The kiln was sold to a rival.' });
-const outcomes = (report) => report.claims.map((claim) => [claim.verdict, ...codesOf(claim)]);
 const REFUTED = ['rejected', 'quote_not_found'];
 
 const WRAPPERS = {

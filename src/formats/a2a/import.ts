@@ -40,7 +40,8 @@ async function importCarriers(carriers: Carrier[], location?: Location): Promise
       checkNesting(data);
       const hasEntries = entries.length < entriesIn(data, location, entries).length;
       if (!('text' in part) || hasEntries) answer.endParagraph();
-      if (hasEntries && !fromUser && proseBeside(data)) blocks.push(answer.append(`${proseBeside(data)}\n\n`));
+      const beside = hasEntries && !fromUser && proseBeside(data);
+      if (beside) blocks.push(answer.append(`${beside}\n\n`));
       if (hasEntries || isProtocolData(data)) continue;
       if ('file' in part) skip(part.file, 'file part');
       else if ('data' in part) skip(preview(data), 'data part');

@@ -1,7 +1,7 @@
 import type { Claim } from '../../contract/claim.js';
 import { jsonIn, looksLikeEnvelope } from '../../contract/recognise.js';
 import type { Skipped } from '../../contract/report.js';
-import { wrappedIn, wrappedInText } from '../../custody/envelopes-in.js';
+import { holdsEnvelope, wrappedIn } from '../../custody/envelopes-in.js';
 import { checkNesting, entriesIn, isProtocolData, proseBeside } from '../entries.js';
 import { preview, records } from '../loose.js';
 import { importMarkdown } from '../markdown/index.js';
@@ -25,7 +25,8 @@ const cites = (entry: object): entry is Claim => 'citations' in entry && (entry 
  * with a field named `claim`, asserts nothing, so in any other part only what cites a source is a claim.
  */
 export function importOutgoing(text: string, parts: readonly unknown[], envelopes: readonly unknown[]): Said {
-  const isData = wrappedInText(text).length > 0;
+  const textAsData = jsonIn(text);
+  const isData = holdsEnvelope([textAsData]);
   const prose = importMarkdown(isData ? '' : text);
   const claims = prose.claims as Claim[];
   const skipped = prose.skipped ?? [];
@@ -41,14 +42,14 @@ export function importOutgoing(text: string, parts: readonly unknown[], envelope
   const readData = (value: unknown, file?: string) => {
     checkNesting(value);
     const rows = entriesIn(value, file ? { file } : undefined).filter(cites);
-    if (rows.length === 0 && wrappedIn([[value]]).length === 0) return false;
+    if (rows.length === 0 && !holdsEnvelope([value])) return false;
     values.push(value);
     for (const row of rows) claims.push(row);
     readProse(proseBeside(value), true, file);
     return true;
   };
 
-  if (isData) readData(jsonIn(text));
+  if (isData) readData(textAsData);
   for (const part of records(parts).flatMap(readPart)) {
     if ('file' in part) skipped.push({ text: part.file, reason: 'file part' });
     else if ('data' in part) {

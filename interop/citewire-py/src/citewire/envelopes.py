@@ -33,7 +33,6 @@ def envelope_id(envelope: Json) -> str | None:
 def envelopes_in(data: list[Any]) -> list[Json]:
     """The data parts that are envelopes, and then the envelopes that lie only within other data."""
     standing = [each for each in data if kind_of(each) == "envelope"]
-    ids = {envelope_id(each) for each in standing} - {None}
     wrapped = []
     pending = [each for each in reversed(data) if kind_of(each) != "envelope"]
     while pending:
@@ -46,6 +45,9 @@ def envelopes_in(data: list[Any]) -> list[Json]:
                 pending.extend(reversed(members.values()))
             case list(items):
                 pending.extend(reversed(items))
+    if not wrapped:
+        return standing
+    ids = {envelope_id(each) for each in standing} - {None}
     return standing + [each for each in wrapped if envelope_id(each) not in ids]
 
 
